@@ -1,4 +1,4 @@
-/* Timing in reference seconds (docs/benchmarks.md). */
+/* Timing in reference seconds (docs/validation/benchmarks.md). */
 #pragma once
 
 /* User plus system time of this process. */

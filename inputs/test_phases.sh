@@ -1,5 +1,5 @@
 #!/bin/sh
-# The tests of Vazquez et al. (docs/phases.md), in the folder in which train_phases.sh has run.
+# The tests of Vazquez et al. (docs/guide/phases.md), in the folder in which train_phases.sh has run.
 set -eu
 run() {
   printf '\n== %s\n' "$*"

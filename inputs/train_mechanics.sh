@@ -1,6 +1,6 @@
 #!/bin/sh
 # Remakes a built-in model from the published tables under $INGOT_DATA, using only the collections
-# that state a licence (docs/hardness-training.md, docs/strength-training.md).
+# that state a licence (docs/validation/hardness.md, docs/validation/strength.md).
 #
 #   inputs/train_mechanics.sh hardness -o src/methods/hardness/model/built_in.h5 --force
 #   inputs/train_mechanics.sh strength -o src/methods/strength/built_in.h5 --force --solidus-alloys 30000

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The seven-element study of Vazquez et al. (docs/phases.md), on mc_ni at 1073.15 K: makes mc_ni-7.h5
+# The seven-element study of Vazquez et al. (docs/guide/phases.md), on mc_ni at 1073.15 K: makes mc_ni-7.h5
 # in the working folder, and scores it. It can be stopped and run again. For more ranks:
 # INGOT='mpirun -n 2 build/ingot'.
 set -eu

@@ -10,7 +10,7 @@
 set -euo pipefail
 
 # From here to the end of run_resumable all of ingot's job scripts are alike. SLURM runs a copy of a
-# script from another folder, so each stands alone. They read these (docs/clusters.md):
+# script from another folder, so each stands alone. They read these (docs/guide/clusters.md):
 #   INGOT               the program; by default `ingot` on PATH, or else this checkout's build
 #   INGOT_MAX_RESTARTS  how often a job may requeue itself; 10 by default
 #   SLURM_MPI_TYPE      srun's MPI plug-in; by default the one that suits ingot's MPI and the site

@@ -4,7 +4,7 @@ set(methods properties phases hardness indent calphad kkr sro describe window so
   microstructure weigh)
 list(TRANSFORM methods PREPEND methods/ OUTPUT_VARIABLE method_folders)
 
-# The layers, lowest first (docs/architecture.md). A folder's module.cmake says what it uses.
+# The layers, lowest first (docs/reference/architecture.md). A folder's module.cmake says what it uses.
 set(folders
   base
   chem io space learn plot databases

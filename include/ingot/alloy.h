@@ -1,4 +1,4 @@
-/* Reading the name of an alloy (docs/alloys.md). */
+/* Reading the name of an alloy (docs/guide/alloys.md). */
 #ifndef INGOT_ALLOY_H
 #define INGOT_ALLOY_H
 

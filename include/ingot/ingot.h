@@ -1,4 +1,4 @@
-/* libingot (docs/library.md). The caller keeps LC_NUMERIC at "C". */
+/* libingot (docs/reference/library.md). The caller keeps LC_NUMERIC at "C". */
 #ifndef INGOT_H
 #define INGOT_H
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Bayesian optimisation to pure FCC, pure BCC and half of each, as Vazquez et al. ran it: 20 starts
-# and 500 iterations (docs/design.md). Writes bayes_fcc.h5, bayes_bcc.h5 and bayes_half.h5.
+# and 500 iterations (docs/guide/design.md). Writes bayes_fcc.h5, bayes_bcc.h5 and bayes_half.h5.
 # INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed on to it.
 set -eu
 

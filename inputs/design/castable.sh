@@ -1,6 +1,6 @@
 #!/bin/sh
 # The cheapest alloys that can be homogenised over 200 K, never form sigma and freeze within 60 K
-# (docs/window.md).
+# (docs/guide/window.md).
 # INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed on to it.
 set -eu
 

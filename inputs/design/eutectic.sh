@@ -1,6 +1,6 @@
 #!/bin/sh
 # Eutectic high-entropy alloys: as much as possible freezes as two solids at once, and both fcc and
-# ordered bcc are there between 1000 and 1200 °C (docs/solidify.md).
+# ordered bcc are there between 1000 and 1200 °C (docs/guide/solidify.md).
 # INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed on to it.
 set -eu
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# 500,000 random septenaries, filtered at FCC over 0.97, as by Vazquez et al. (docs/design.md).
+# 500,000 random septenaries, filtered at FCC over 0.97, as by Vazquez et al. (docs/guide/design.md).
 # INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed on to it.
 set -eu
 

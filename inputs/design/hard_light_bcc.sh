@@ -1,5 +1,5 @@
 #!/bin/sh
-# The front of hardness against density among refractory bcc alloys (docs/design.md).
+# The front of hardness against density among refractory bcc alloys (docs/guide/design.md).
 # INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed on to it.
 set -eu
 

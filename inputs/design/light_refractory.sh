@@ -1,6 +1,6 @@
 #!/bin/sh
 # Light bcc refractory alloys that are strong at 1,000 C, not brittle when cold, and affordable
-# (docs/strength.md). INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed
+# (docs/guide/strength.md). INGOT is the command, such as "mpirun -n 2 build/ingot". Arguments are passed
 # on to it.
 set -eu
 

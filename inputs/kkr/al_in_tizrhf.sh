@@ -1,5 +1,5 @@
 #!/bin/sh
-# Al in TiZrHf: hcp against bcc, and bcc with 7.45 at.% vacancies (docs/kkr.md).
+# Al in TiZrHf: hcp against bcc, and bcc with 7.45 at.% vacancies (docs/guide/kkr.md).
 # INGOT is the command, such as "mpirun -n 8 build/ingot". Arguments are passed on to it.
 set -eu
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Ti in CrFeNi: bcc against fcc (docs/kkr.md).
+# Ti in CrFeNi: bcc against fcc (docs/guide/kkr.md).
 # INGOT is the command, such as "mpirun -n 8 build/ingot". Arguments are passed on to it.
 set -eu
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Short-range order as Hf enters fcc CoCrFeNi (docs/sro.md).
+# Short-range order as Hf enters fcc CoCrFeNi (docs/guide/sro.md).
 # INGOT is the command, such as "mpirun -n 8 build/ingot". Arguments are passed on to it.
 set -eu
 

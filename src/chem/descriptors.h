@@ -1,5 +1,5 @@
-/* Descriptors of a composition (docs/descriptors.md): the 22 of Beniwal et al., npj Comput. Mater.
- * 8, 153 (2022), and 16 more that stand for mechanisms of hardening. */
+/* Descriptors of a composition (docs/theory/descriptors.md): the 22 of Beniwal et al., npj Comput.
+ * Mater. 8, 153 (2022), and 16 more that stand for mechanisms of hardening. */
 #pragma once
 
 #include "base/arena.h"

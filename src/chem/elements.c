@@ -13,8 +13,9 @@ typedef struct {
  * weights, or the mass number of a long-lived isotope. The other values are those compiled for
  * MAPAL (IDEAs Lab, IIT Ropar; MIT licence) and for Beniwal et al., npj Comput. Mater. 8, 153
  * (2022), after de Boer et al. (1988), Guo and Liu (2011), Zhang et al. (2016), Kittel, the
- * Springer Handbook of Materials Data and WebElements. docs/descriptors.md gives the sources of
- * the values that differ from those compilations, and chem/variants.c keeps what they replace. */
+ * Springer Handbook of Materials Data and WebElements. docs/theory/descriptors.md gives the sources
+ * of the values that differ from those compilations, and chem/variants.c keeps what they replace.
+ */
 // clang-format off
 static const element elements[INGOT_ELEMENT_COUNT] = {
   /*         weight  VEC  r_met  r_cov     rho       Tm  E_coh  Allen     E      G      K    kappa     H      V   phi  n_ws     R  class */

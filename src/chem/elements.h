@@ -1,4 +1,4 @@
-/* The element table (docs/descriptors.md gives its sources). */
+/* The element table (docs/theory/descriptors.md gives its sources). */
 #pragma once
 
 #include "chem/composition.h"

@@ -1,5 +1,5 @@
 /* What a learned model reads of a composition: descriptors, atomic fractions and the amounts of
- * non-metals (docs/descriptors.md).
+ * non-metals (docs/theory/descriptors.md).
  *
  * In the revised variant the descriptors and the fractions are those of the metals alone, so that a
  * trace of carbon or oxygen changes nothing but the amount of non-metals. */

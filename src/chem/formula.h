@@ -1,4 +1,4 @@
-/* Reading and writing alloy names (docs/alloys.md). */
+/* Reading and writing alloy names (docs/guide/alloys.md). */
 #pragma once
 
 #include "chem/composition.h"

@@ -1,4 +1,4 @@
-/* Miedema's enthalpies of a 50:50 binary (docs/descriptors.md). */
+/* Miedema's enthalpies of a 50:50 binary (docs/theory/descriptors.md). */
 #pragma once
 
 #include "chem/variants.h"

@@ -1,5 +1,5 @@
 # The outside libraries, with the oldest version of each that has what ingot calls. Both Debian and
-# conda-forge package them all, so that a user without root can build. docs/install.md has the list.
+# conda-forge package them all, so that a user without root can build. docs/guide/install.md has the list.
 include(CheckCSourceCompiles)
 
 # ingot_compiles(VARIABLE SOURCE INCLUDE_FOLDERS...): asks the headers themselves, on every run.

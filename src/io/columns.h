@@ -1,4 +1,4 @@
-/* A column's description as the attributes of its dataset (docs/formats.md). */
+/* A column's description as the attributes of its dataset (docs/reference/formats.md). */
 #pragma once
 
 #include "base/notes.h"

@@ -1,4 +1,4 @@
-/* Reading result files (docs/formats.md), on one rank. */
+/* Reading result files (docs/reference/formats.md), on one rank. */
 #pragma once
 
 #include "base/notes.h"

@@ -1,5 +1,5 @@
-/* How a result is stored (docs/formats.md), and what its reader and its writers share. Rows are in
- * blocks, and each block of each column has a checksum. */
+/* How a result is stored (docs/reference/formats.md), and what its reader and its writers share.
+ * Rows are in blocks, and each block of each column has a checksum. */
 #pragma once
 
 #include "io/hdf5.h"

@@ -1,5 +1,5 @@
-/* The seal at the end of every HDF5 file that ingot writes (docs/formats.md): a checksum of the
- * bytes before it. It is checked before HDF5 reads any of them, as HDF5 can crash or hang on
+/* The seal at the end of every HDF5 file that ingot writes (docs/reference/formats.md): a checksum
+ * of the bytes before it. It is checked before HDF5 reads any of them, as HDF5 can crash or hang on
  * damage. Long datasets that have checksums of their own are left out, so that a large file opens
  * at once. */
 #pragma once

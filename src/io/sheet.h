@@ -1,5 +1,5 @@
-/* Tables as spreadsheets save them, as text or as a workbook (docs/alloys.md): a header and rows of
- * text cells. */
+/* Tables as spreadsheets save them, as text or as a workbook (docs/guide/alloys.md): a header and
+ * rows of text cells. */
 #pragma once
 
 #include "base/arena.h"

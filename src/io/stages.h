@@ -1,4 +1,5 @@
-/* A campaign's file: results as the groups stages/NAME of one HDF5 file (docs/formats.md). */
+/* A campaign's file: results as the groups stages/NAME of one HDF5 file
+ * (docs/reference/formats.md). */
 #pragma once
 
 #include "io/hdf5.h"

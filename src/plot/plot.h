@@ -1,4 +1,4 @@
-/* Pictures (docs/plots.md). A figure is described by the plain structs below, which borrow
+/* Pictures (docs/guide/plots.md). A figure is described by the plain structs below, which borrow
  * everything that they point to, and is then rendered in one call. Zero is the default everywhere:
  *
  *   const ingot_plot_layer layers[] = {

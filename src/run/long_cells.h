@@ -1,5 +1,5 @@
 /* The few cells that are too long for their column. Their whole text is stored apart, so that they
- * do not widen every row (docs/formats.md). */
+ * do not widen every row (docs/reference/formats.md). */
 #pragma once
 
 #include "run/survey.h"

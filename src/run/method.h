@@ -1,5 +1,5 @@
 /* How a method describes itself, once. Its command, help, campaign keys, attributes and the check
- * for --resume follow from this (docs/architecture.md). */
+ * for --resume follow from this (docs/reference/architecture.md). */
 #pragma once
 
 #include "run/evaluator.h"

@@ -1,4 +1,4 @@
-/* Choosing rows by --where (docs/command-line.md).
+/* Choosing rows by --where (docs/guide/command-line.md).
  *
  * An alloy may have a row for each of several temperatures or loads. Conditions on what tells its
  * rows apart pick among them. Every other condition is a requirement, which must hold in all the

@@ -1,4 +1,4 @@
-/* A space turns an index into a composition (docs/spaces.md). */
+/* A space turns an index into a composition (docs/guide/spaces.md). */
 #pragma once
 
 #include "base/notes.h"

@@ -1,5 +1,5 @@
-/* Learning from a laboratory's own results (docs/laboratory.md): a Gaussian process on a model's
- * errors, or on the values themselves where there is no model. */
+/* Learning from a laboratory's own results (docs/theory/laboratory.md): a Gaussian process on a
+ * model's errors, or on the values themselves where there is no model. */
 #pragma once
 
 #include "chem/features.h"

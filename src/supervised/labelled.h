@@ -1,5 +1,5 @@
 /* The labelled table: alloys and what was measured on them, from tables as laboratories keep them
- * (docs/training.md). A trainer lists its fields, and gets an array of values for each.
+ * (docs/guide/training.md). A trainer lists its fields, and gets an array of values for each.
  *
  * A fault of a whole table, such as a column that cannot be found, refuses it. A fault of one row
  * leaves that row out, with a remark that gives its line and the cause. */

@@ -1,4 +1,4 @@
-/* The option --measured of a method (docs/laboratory.md). */
+/* The option --measured of a method (docs/guide/laboratory.md). */
 #pragma once
 
 #include "run/method.h"

@@ -1,5 +1,5 @@
-/* Model files (docs/training.md): HDF5 with the attributes `format` and `format_version`, a model's
- * notes as further attributes, and its arrays. Loading checks all that it reads. */
+/* Model files (docs/guide/training.md): HDF5 with the attributes `format` and `format_version`, a
+ * model's notes as further attributes, and its arrays. Loading checks all that it reads. */
 #pragma once
 
 #include "io/hdf5.h"

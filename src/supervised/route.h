@@ -1,4 +1,4 @@
-/* How a specimen was made (docs/strength.md). */
+/* How a specimen was made (docs/guide/strength.md). */
 #pragma once
 
 #include "supervised/validation.h"

@@ -1,5 +1,5 @@
 /* Training as a command: tables in; a model file, a report, a picture and the held-out rows out
- * (docs/training.md). A trainer reads its tables, calls ingot_training_begin, fits through
+ * (docs/guide/training.md). A trainer reads its tables, calls ingot_training_begin, fits through
  * supervised/jobs.h, fills in what it has to show, and calls ingot_training_finish. */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* The studies of inputs/design with the built-in models. It prints the tables of docs/design.md. */
+/* The studies of inputs/design with the built-in models. It prints the tables of
+ * docs/validation/design.md. */
 #include "shell.h"
 #include "support/check.h"
 

@@ -39,7 +39,8 @@ static const phase *solve(const char *system, const char *lattice, const char *s
   return p;
 }
 
-/* Rows that miss the advised tolerance, for the reasons in docs/kkr.md. They must not get worse. */
+/* Rows that miss the advised tolerance, for the reasons in docs/validation/kkr.md. They must not
+ * get worse. */
 static double known_miss(const char *what, const char *system) {
   static const struct {
     const char *what, *system;

@@ -1,6 +1,6 @@
 /* Single volumes against AkaiKKR with like settings, to the tolerances that come with its numbers.
  * It lives in this layer for the table reader. A sample of the rows is run, or with the argument
- * `all` every row (docs/kkr-method.md). */
+ * `all` every row (docs/validation/kkr-method.md). */
 #include "io/sheet.h"
 #include "physics/kkr/samples.h"
 

@@ -38,7 +38,7 @@ TEST(columns_have_labels_and_name_what_exists) {
     }
 }
 
-/* docs/design.md promises this order, so a new method goes after these. */
+/* docs/validation/design.md promises this order, so a new method goes after these. */
 TEST(a_search_takes_columns_in_the_stated_order) {
   static const char *const order[] = {"properties", "phases",   "hardness", "indent",
                                       "calphad",    "kkr",      "sro",      "describe",

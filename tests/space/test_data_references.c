@@ -93,7 +93,7 @@ TEST(element_data_agree_with_a_second_source) {
     const char *column;
     ingot_property property;
     double tolerance;
-    const char *exception; /* named in docs/descriptors.md */
+    const char *exception; /* named in docs/theory/descriptors.md */
   } checks[] = {{"Atomic_Weight", INGOT_ATOMIC_WEIGHT, 0.001, ""},
                 {"number_of_valence_electrons", INGOT_VALENCE, 0, "Th"},
                 {"Melting_point_(K)", INGOT_MELTING_POINT, 0.03, "C"},

@@ -13,11 +13,11 @@ prefix/bin/ingot --version | grep PETSc
 
 echo "A C program links through CMake and through pkg-config."
 cp "$source_folder/tests/library/example.c" .
-code_blocks cmake library.md >CMakeLists.txt
+code_blocks cmake reference/library.md >CMakeLists.txt
 cmake -S . -B client -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build client >/dev/null
 client/example
-PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name ingot.pc)") bash -ec "$(code_blocks sh library.md)"
+PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name ingot.pc)") bash -ec "$(code_blocks sh reference/library.md)"
 LD_LIBRARY_PATH=$(dirname "$(find "$prefix" -name libingot.so)") ./example
 
 echo "The manual page renders without a warning, and completion completes."

@@ -26,7 +26,7 @@ for name, kind in vars(_library).items():
 END
 
 $python -m pytest -q -p no:cacheprovider --import-mode=importlib "$source_folder/tests/python"
-code_blocks python python.md | $python - >/dev/null
+code_blocks python guide/python.md | $python - >/dev/null
 
 echo "The notebook runs, and shows its pictures."
 $python -m ipykernel install --prefix environment >/dev/null 2>&1
@@ -43,7 +43,7 @@ ingot run c.yaml >/dev/null
 ingot hardness --ternary Al,Ti,CrFeNi --step 5 -o map.h5 >/dev/null
 best=$(ingot export map.h5 --where in_domain=1 --sort hv_low --top 1 | tail -n 1 | cut -d, -f1)
 $python - "$best" <<END
-$(code_blocks python formats.md)
+$(code_blocks python reference/formats.md)
 import sys
 assert trusted.nlargest(1, "hv_low").alloy.item() == sys.argv[1]
 assert [name.decode() for name in names] == list(table.alloy)

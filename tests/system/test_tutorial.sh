@@ -3,8 +3,8 @@
 # shellcheck source=tests/system/common.sh
 source "$(dirname "$0")/common.sh"
 
-code_blocks yaml tutorial.md >shortlist.yaml
-bash -ex <(code_blocks sh tutorial.md)
+code_blocks yaml guide/tutorial.md >shortlist.yaml
+bash -ex <(code_blocks sh guide/tutorial.md)
 for picture in map why front energy order; do [[ -s $picture.png ]]; done
 
 # The campaign finds what the commands found, and compares the surrogate with the engine.

@@ -1,5 +1,5 @@
 /* What every method that computes equilibria starts from: the database, its phases and classes as
- * the options choose them, an engine, and the database's domain (docs/calphad.md). */
+ * the options choose them, an engine, and the database's domain (docs/guide/calphad.md). */
 #pragma once
 
 #include "physics/calphad/calphad.h"

@@ -1,4 +1,4 @@
-/* The picture of a result of `ingot hardness` (docs/plots.md). */
+/* The picture of a result of `ingot hardness` (docs/guide/plots.md). */
 #pragma once
 
 #include "present/figures/figures.h"

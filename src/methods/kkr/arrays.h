@@ -1,4 +1,4 @@
-/* The arrays that go with a row of `ingot kkr` (docs/kkr.md). */
+/* The arrays that go with a row of `ingot kkr` (docs/guide/kkr.md). */
 #pragma once
 
 #include "methods/kkr/request.h"

@@ -1,5 +1,6 @@
-/* The probabilities of the phases that a cast or an annealed alloy shows (docs/microstructure.md):
- * a smooth network on descriptors, atomic fractions and calculated equilibria. */
+/* The probabilities of the phases that a cast or an annealed alloy shows
+ * (docs/theory/microstructure.md): a smooth network on descriptors, atomic fractions and calculated
+ * equilibria. */
 #pragma once
 
 #include "chem/features.h"

@@ -1,4 +1,4 @@
-/* What the pure elements cost, and how concentrated their supply is (docs/properties.md). */
+/* What the pure elements cost, and how concentrated their supply is (docs/guide/properties.md). */
 #pragma once
 
 #include "base/buffer.h"

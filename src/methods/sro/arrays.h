@@ -1,4 +1,4 @@
-/* The arrays that go with a row of `ingot sro` (docs/sro.md). */
+/* The arrays that go with a row of `ingot sro` (docs/guide/sro.md). */
 #pragma once
 
 #include "physics/kkr/response/alloy.h"

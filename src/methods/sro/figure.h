@@ -1,4 +1,4 @@
-/* The picture of a result of `ingot sro` (docs/plots.md). */
+/* The picture of a result of `ingot sro` (docs/guide/plots.md). */
 #pragma once
 
 #include "present/figures/figures.h"

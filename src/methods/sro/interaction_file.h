@@ -1,4 +1,4 @@
-/* Pair interactions from a table, in place of those of KKR-CPA (docs/sro.md). */
+/* Pair interactions from a table, in place of those of KKR-CPA (docs/guide/sro.md). */
 #pragma once
 
 #include "base/checksum.h"

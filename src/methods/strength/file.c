@@ -1,4 +1,4 @@
-/* The model file (docs/strength-training.md). */
+/* The model file (docs/theory/strength.md). */
 #include "base/embedded.h"
 #include "methods/strength/model.h"
 #include "supervised/inputs.h"

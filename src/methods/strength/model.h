@@ -1,5 +1,5 @@
 /* A model of yield strength and ductility against composition, route, test and temperature
- * (docs/strength.md). */
+ * (docs/theory/strength.md). */
 #pragma once
 
 #include "methods/strength/solidus.h"

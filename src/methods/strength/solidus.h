@@ -1,5 +1,5 @@
 /* The solidus at which the strength ends: from the built-in CALPHAD database, or some thousand
- * times faster from a network that learned it (docs/strength.md). */
+ * times faster from a network that learned it (docs/theory/strength.md). */
 #pragma once
 
 #include "chem/features.h"

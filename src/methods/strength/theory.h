@@ -1,6 +1,6 @@
-/* Strengthening of a random solid solution by the misfit of its atoms (docs/strength.md): Varvenne,
- * Luque and Curtin, Acta Mater. 118, 164 (2016) for fcc, and the reduced model of Maresca and
- * Curtin, Acta Mater. 182, 235 (2020) for edge dislocations in bcc. */
+/* Strengthening of a random solid solution by the misfit of its atoms (docs/theory/strength.md):
+ * Varvenne, Luque and Curtin, Acta Mater. 118, 164 (2016) for fcc, and the reduced model of Maresca
+ * and Curtin, Acta Mater. 182, 235 (2020) for edge dislocations in bcc. */
 #pragma once
 
 #include "chem/composition.h"

@@ -1,4 +1,4 @@
-/* The charge for a melt: grams of each element (docs/weigh.md). */
+/* The charge for a melt: grams of each element (docs/guide/weigh.md). */
 #include "run/method.h"
 
 #include "base/amount.h"

@@ -1,4 +1,4 @@
-/* Equilibria from a database, at one atmosphere (docs/calphad.md). */
+/* Equilibria from a database, at one atmosphere (docs/theory/calphad.md). */
 #pragma once
 
 #include "base/simd.h"

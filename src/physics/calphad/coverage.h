@@ -1,4 +1,4 @@
-/* Which pairs of elements a database describes (docs/calphad.md). */
+/* Which pairs of elements a database describes (docs/theory/calphad.md). */
 #pragma once
 
 #include "physics/calphad/selection.h"

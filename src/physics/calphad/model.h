@@ -1,4 +1,5 @@
-/* One phase in the compound energy formalism, reduced to a set of elements (docs/calphad.md).
+/* One phase in the compound energy formalism, reduced to a set of elements
+ * (docs/theory/calphad.md).
  *
  * Energies are in units of RT, for a formula unit scaled to one site that atoms can take. The
  * variables are the site fractions y, sublattice by sublattice. An ordered phase with a disordered

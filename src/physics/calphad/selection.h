@@ -1,4 +1,4 @@
-/* Which phases take part, and what each counts as (docs/calphad.md). */
+/* Which phases take part, and what each counts as (docs/theory/calphad.md). */
 #pragma once
 
 #include "physics/calphad/model.h"

@@ -1,5 +1,5 @@
-/* The equilibrium of one composition (docs/calphad.md gives the method). It is the highest plane μ,
- * measured at that composition, that no state of any phase lies below. */
+/* The equilibrium of one composition (docs/theory/calphad.md gives the method). It is the highest
+ * plane μ, measured at that composition, that no state of any phase lies below. */
 #pragma once
 
 #include "physics/calphad/plane.h"

@@ -1,5 +1,5 @@
-/* Self-consistent KKR-CPA at one volume (docs/kkr-method.md). Rydberg, bohr and Bohr magnetons;
- * whatever is extensive is given for one site, vacant or not. */
+/* Self-consistent KKR-CPA at one volume (docs/theory/kkr-method.md). Rydberg, bohr and Bohr
+ * magnetons; whatever is extensive is given for one site, vacant or not. */
 #pragma once
 
 #include "base/poll.h"

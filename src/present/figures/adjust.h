@@ -1,4 +1,4 @@
-/* What the user's options change in a finished figure (docs/plots.md). */
+/* What the user's options change in a finished figure (docs/guide/plots.md). */
 #pragma once
 
 #include "present/figures/figure.h"

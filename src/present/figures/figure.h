@@ -1,4 +1,4 @@
-/* A figure under construction, and the pieces from which figures are made (docs/plots.md). */
+/* A figure under construction, and the pieces from which figures are made (docs/guide/plots.md). */
 #pragma once
 
 #include "chem/composition.h"

@@ -1,4 +1,4 @@
-/* The picture of a result file (docs/plots.md). Neither call is collective. */
+/* The picture of a result file (docs/guide/plots.md). Neither call is collective. */
 #pragma once
 
 #include "base/options.h"

@@ -1,4 +1,4 @@
-/* Measured points from a table, drawn on top of a figure (docs/plots.md). */
+/* Measured points from a table, drawn on top of a figure (docs/guide/plots.md). */
 #include "base/amount.h"
 #include "base/units.h"
 #include "chem/formula.h"

@@ -1,4 +1,4 @@
-/* One self-contained HTML page about a campaign or a single result (docs/report.md). */
+/* One self-contained HTML page about a campaign or a single result (docs/guide/report.md). */
 #pragma once
 
 #include "present/figures/figures.h"

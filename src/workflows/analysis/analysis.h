@@ -1,4 +1,5 @@
-/* Analyses of a result file (docs/analysis.md): each gives a table, a summary and a picture. */
+/* Analyses of a result file (docs/guide/analysis.md): each gives a table, a summary and a picture.
+ */
 #pragma once
 
 #include "present/figures/figure.h"

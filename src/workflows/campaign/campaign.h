@@ -1,4 +1,4 @@
-/* Campaigns: stages from a YAML file, into one HDF5 file (docs/campaigns.md). */
+/* Campaigns: stages from a YAML file, into one HDF5 file (docs/guide/campaigns.md). */
 #pragma once
 
 #include "workflows/campaign/stage.h"

@@ -1,4 +1,4 @@
-/* Searching for alloys (docs/design.md). */
+/* Searching for alloys (docs/guide/design.md). */
 #pragma once
 
 #include "base/checksum.h"

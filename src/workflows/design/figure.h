@@ -1,4 +1,4 @@
-/* The picture of a search (docs/plots.md). */
+/* The picture of a search (docs/guide/plots.md). */
 #pragma once
 
 #include "present/figures/figures.h"

@@ -1,4 +1,4 @@
-/* Which candidates a laboratory should make next (docs/laboratory.md). */
+/* Which candidates a laboratory should make next (docs/guide/laboratory.md). */
 #pragma once
 
 #include "learn/matrix.h"

@@ -1,4 +1,5 @@
-/* All that is settled about an alloy's supercells before its atoms are placed (docs/supercell.md).
+/* All that is settled about an alloy's supercells before its atoms are placed
+ * (docs/guide/supercell.md).
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 /* Many random alloys of two databases: windows against a scan in steps of 1 K, and no failure of an
- * equilibrium, a window or a path. It prints the figures of docs/window.md and docs/solidify.md. An
- * argument divides the numbers of alloys. */
+ * equilibrium, a window or a path. It prints the figures of docs/validation/window.md and
+ * docs/validation/solidify.md. An argument divides the numbers of alloys. */
 #include "databases/catalogue.h"
 #include "io/file.h"
 #include "physics/calphad/paths.h"
@@ -74,7 +74,8 @@ TEST(windows_agree_with_a_scan) {
     if (scan.longest_run > longest) longest = scan.longest_run;
     assert_close(scan.excess, 0, 0.005);
   }
-  /* The aim is 2. One alloy has a gap of 0.8 at.% that is missed at 3 points (docs/window.md). */
+  /* The aim is 2. One alloy has a gap of 0.8 at.% that is missed at 3 points
+   * (docs/validation/window.md). */
   assert_in_range(longest, 0, 3);
 }
 

@@ -1,5 +1,5 @@
 /* Both optimisers against random sampling at equal cost, over 20 seeds. It prints the table of
- * docs/design.md. */
+ * docs/validation/design.md. */
 #include "landscapes.h"
 #include "learn/scores.h"
 #include "support/check.h"

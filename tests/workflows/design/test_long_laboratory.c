@@ -281,7 +281,7 @@ TEST(proposals_reach_a_top_five_alloy_in_half_the_melts) {
   assert_true(replay("yield strength", &strength, true) < 0.5);
   assert_true(replay("hardness", &hardness, false) < 0.5);
   replay("yield strength", &strength,
-         false); /* little better than chance, as docs/laboratory.md says */
+         false); /* little better than chance, as docs/validation/laboratory.md says */
 }
 
 int main(void) {

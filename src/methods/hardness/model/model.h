@@ -1,5 +1,5 @@
-/* A model of Vickers hardness (docs/hardness.md): the mean of some networks, with the domain in
- * which it was tested and a calibrated interval. */
+/* A model of Vickers hardness (docs/theory/hardness.md): the mean of some networks, with the domain
+ * in which it was tested and a calibrated interval. */
 #pragma once
 
 #include "supervised/inputs.h"

@@ -1,5 +1,5 @@
 /* The 60 composition descriptors of the load model: five statistics of twelve element properties
- * (docs/indent.md). */
+ * (docs/theory/indent.md). */
 #pragma once
 
 #include "chem/composition.h"

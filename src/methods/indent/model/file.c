@@ -1,4 +1,4 @@
-/* The model file (docs/indent.md). */
+/* The model file (docs/theory/indent.md). */
 
 #include "base/embedded.h"
 

@@ -1,4 +1,5 @@
-/* A model of Vickers hardness against load, with its interval and its domain (docs/indent.md). */
+/* A model of Vickers hardness against load, with its interval and its domain
+ * (docs/theory/indent.md). */
 #pragma once
 
 #include "methods/indent/model/process.h"

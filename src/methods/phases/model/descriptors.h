@@ -1,5 +1,5 @@
 /* The 96 descriptors of Vazquez et al., npj Comput. Mater. (2023), doi:10.1038/s41524-023-01021-8,
- * as docs/phases.md reconstructs them, and one more that the paper only draws. */
+ * as docs/theory/phases.md reconstructs them, and one more that the paper only draws. */
 #pragma once
 
 #include "base/arena.h"

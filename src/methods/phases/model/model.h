@@ -1,4 +1,5 @@
-/* A neural surrogate of phase equilibria, at one temperature or over a range (docs/phases.md). */
+/* A neural surrogate of phase equilibria, at one temperature or over a range
+ * (docs/theory/phases.md). */
 #pragma once
 
 #include "methods/phases/model/descriptors.h"

@@ -1,4 +1,4 @@
-/* ingot train phases (docs/phases.md) */
+/* ingot train phases (docs/guide/phases.md) */
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-/* A thermodynamic database, as read from a TDB file (docs/calphad.md). Names are in capitals, and
+/* A thermodynamic database, as read from a TDB file (docs/guide/tdb.md). Names are in capitals, and
  * elements, species and phases are sorted by name, so that nothing depends on the file's order.
  *
  * What cannot be used is kept as a `fault`: a message with the line, which becomes an error only

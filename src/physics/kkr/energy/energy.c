@@ -1,6 +1,7 @@
-/* Kohn and Sham's functional of the wave functions that the cycle has found (docs/kkr-method.md).
- * The cycle's kinetic energy is already theirs, but for the overlap of the spheres. What changes is
- * the interaction of the mean density, which is taken out of the spheres and into the crystal:
+/* Kohn and Sham's functional of the wave functions that the cycle has found
+ * (docs/theory/kkr-method.md). The cycle's kinetic energy is already theirs, but for the overlap of
+ * the spheres. What changes is the interaction of the mean density, which is taken out of the
+ * spheres and into the crystal:
  *
  *   E = E_spheres + (Hartree and xc on the grid) - (the same in spheres, and their Madelung energy)
  *       + (what smoothing hid near the nuclei) + overlap + relaxation.

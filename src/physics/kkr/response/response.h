@@ -1,4 +1,5 @@
-/* S(2)(q) = -d^2 Omega / dc dc of a converged KKR-CPA alloy, by linear response (docs/sro.md). */
+/* S(2)(q) = -d^2 Omega / dc dc of a converged KKR-CPA alloy, by linear response
+ * (docs/theory/sro.md). */
 #pragma once
 
 #include "physics/kkr/response/slice.h"

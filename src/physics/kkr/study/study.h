@@ -1,5 +1,5 @@
-/* An alloy on one lattice: its magnetic state and its equilibrium (docs/kkr.md). Rydberg and bohr,
- * for one site, as in physics/kkr/kkr.h. */
+/* An alloy on one lattice: its magnetic state and its equilibrium (docs/theory/kkr.md). Rydberg and
+ * bohr, for one site, as in physics/kkr/kkr.h. */
 #pragma once
 
 #include "base/units.h"
