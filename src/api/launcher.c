@@ -41,6 +41,10 @@ long ingot_api_launcher_tasks(void) {
                   variable("PMI_SIZE", variable("SLURM_STEP_NUM_TASKS", 1)));
 }
 
+bool ingot_api_launcher_is_on_one_node(void) {
+  return variable("OMPI_COMM_WORLD_LOCAL_SIZE", 0) == ingot_api_launcher_tasks();
+}
+
 bool ingot_api_launcher_is_wired(void) {
   return getenv("PMIX_RANK") || getenv("PMI_RANK");
 }

@@ -11,6 +11,9 @@ long ingot_api_launcher_tasks(void);
 /* Whether this process has no others to find, and so needs nothing from a launcher. */
 bool ingot_api_launcher_is_alone(void);
 
+/* Whether Open MPI's mpirun says that all ranks are on this node. Other launchers do not count. */
+bool ingot_api_launcher_is_on_one_node(void);
+
 /* Whether the launcher offers PMI or PMIx, by which tasks find each other. */
 bool ingot_api_launcher_is_wired(void);
 

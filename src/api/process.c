@@ -55,10 +55,22 @@ static ingot_status start_alone(ingot_error *error) {
   return INGOT_OK;
 }
 
+#ifdef OPEN_MPI
+/* Ranks on one node talk through shared memory, so Open MPI need not load the fabrics' libraries,
+ * which sleep for 0.2 s. A site's file may exclude shared memory in favour of its fabric, so both
+ * layers are named, or neither if the environment or mpirun's --mca has chosen any. */
+static void prefer_shared_memory(void) {
+  if (getenv("OMPI_MCA_pml") || getenv("OMPI_MCA_btl") || getenv("OMPI_MCA_mtl")) return;
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", OMPI_MAJOR_VERSION >= 5 ? "self,sm" : "self,vader", 0);
+}
+#endif
+
 static ingot_status start_launched(ingot_error *error) {
 #ifdef OPEN_MPI
   /* Open MPI would abort. */
   if (!ingot_api_launcher_is_wired()) return launcher_mismatch(error);
+  if (ingot_api_launcher_is_on_one_node()) prefer_shared_memory();
 #endif
   MPI_Init(NULL, NULL);
   if (ingot_api_launcher_tasks() == 1 || ingot_rank_count(MPI_COMM_WORLD) > 1) return INGOT_OK;
