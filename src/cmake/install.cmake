@@ -1,9 +1,12 @@
 # What `cmake --install` and `cpack` deliver.
 include(CMakePackageConfigHelpers)
 
-set_target_properties(ingot libingot PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The build has the installed search path, and $ORIGIN finds the library beside the program there.
+# CMake would pad a path of the build's own with empty entries, which stand for the current folder.
+set_target_properties(ingot libingot PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+  BUILD_WITH_INSTALL_RPATH ON)
 file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_property(TARGET ingot APPEND PROPERTY INSTALL_RPATH $ORIGIN/${libraries_from_programs})
+set_property(TARGET ingot APPEND PROPERTY INSTALL_RPATH $ORIGIN $ORIGIN/${libraries_from_programs})
 install(TARGETS ingot)
 install(TARGETS libingot EXPORT ingot INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ../include/ingot TYPE INCLUDE)

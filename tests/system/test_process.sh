@@ -8,6 +8,11 @@ echo "BLAS starts no threads, whatever the environment asks for."
 OPENBLAS_NUM_THREADS=64 OMP_NUM_THREADS=64 strace -o calls -e trace=clone,clone3 ingot --version >/dev/null
 [[ $(<calls) != *clone* ]]
 
+echo "No library is loaded from the current folder."
+mkdir stray
+for name in $(ldd "$build/ingot" | awk '$2 == "=>" { print $1 }'); do echo text >"stray/$name"; done
+(cd stray && ingot --version >/dev/null)
+
 echo "At any limit on memory a run ends, and it succeeds or says why not."
 outcomes=""
 for megabytes in 250 300 350 400 450 500 600 1500; do
@@ -38,6 +43,16 @@ csv_is_last analyze pearson scan.h5
 if ingot --manual >/dev/full 2>/dev/null; then false; fi
 
 [[ $(ingot --version) == *"Open MPI"* ]] || exit 0
+echo "Ranks on one node use shared memory, whatever a site's file excludes, unless they are told otherwise."
+echo 'btl = self' >site.conf
+chosen() {
+  env -u OMPI_MCA_pml -u OMPI_MCA_btl OMPI_MCA_mca_base_param_files=site.conf \
+    mpirun --mca btl_base_verbose 10 "$@" -n 2 ingot describe CoNi 2>&1
+}
+chosen >said
+grep -Eq 'component (vader|sm)' said
+[[ $(chosen --mca btl self,tcp) == *tcp* ]]
+
 echo "A full device, or a full disk, behind mpirun is an error."
 if mpirun -n 2 ingot hardness CoCrFeNi --csv >/dev/full 2>said; then false; fi
 grep 'no space is left' said
