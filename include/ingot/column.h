@@ -21,7 +21,7 @@ typedef enum {
   INGOT_ROLE_VARIANT,     /* tells apart an alloy's alternatives, such as its lattices */
   INGOT_ROLE_RANK,        /* the variant with the lowest value is the one that forms */
   INGOT_ROLE_PHASE_SHARE, /* from 0 to 1; if `of` is set, a part of the shares that it lists */
-  INGOT_ROLE_PROBABILITY, /* from 0 to 1 */
+  INGOT_ROLE_PROBABILITY, /* from 0 to 1; if `of` names a share, that a sample shows that phase */
   INGOT_ROLE_LOW,         /* the ends of the 90% interval of the column `of` */
   INGOT_ROLE_HIGH,
   INGOT_ROLE_DOMAIN, /* 1 where the method can be trusted, and otherwise 0 */

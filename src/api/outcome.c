@@ -90,7 +90,7 @@ ingot_view ingot_api_view(const ingot_outcome *outcome) {
 
 static ingot_status print_for_people(const ingot_outcome *self, FILE *out, ingot_error *error) {
   const ingot_view view = ingot_api_view(self);
-  if (self->result) return ingot_export_overview(&view, out, error);
+  if (self->result && !self->summary.column_count) return ingot_export_overview(&view, out, error);
   const ingot_table *table = self->summary.column_count ? &self->summary : &self->table;
   return table->column_count ? ingot_export_aligned(table, TERMINAL_WIDTH, out, error) : INGOT_OK;
 }

@@ -18,7 +18,10 @@ static const struct {
              {{"N", "N", 1, 0}, "N|newton|newtons|"},
              {{"N", "mN", 1e-3, 0}, "mN|"},
              {{"N", "gf", INGOT_KILOGRAM_FORCE / 1000, 0}, "gf|g|"},
-             {{"N", "kgf", INGOT_KILOGRAM_FORCE, 0}, "kgf|kg|kp|"}};
+             {{"N", "kgf", INGOT_KILOGRAM_FORCE, 0}, "kgf|kg|kp|"},
+             {{"g", "g", 1, 0}, "g|"},
+             {{"g", "mg", 1e-3, 0}, "mg|"},
+             {{"g", "kg", 1e3, 0}, "kg|"}};
 
 const ingot_unit *ingot_unit_find(const char *base, const char *word, size_t length) {
   for (size_t i = 0; base && i < INGOT_COUNT(units); i++) {
@@ -46,6 +49,7 @@ const ingot_unit *ingot_unit_of_heading(const char *base, const char *heading) {
 bool ingot_amount_read(const char *text, const char *base, double *number,
                        const ingot_unit **unit) {
   text += strspn(text, " ");
+  if (strcasecmp(text, "RT") == 0 && ingot_unit_find(base, "K", 1)) text = "25C"; /* the room's */
 
   /* The Vickers scale HV0.5 is a load in kilograms of force. */
   const ingot_unit *scale =
@@ -63,4 +67,14 @@ bool ingot_amount_read(const char *text, const char *base, double *number,
   if (scale) return false;
   *unit = ingot_unit_find(base, word, strlen(word));
   return *unit || (base && strcasecmp(word, base) == 0);
+}
+
+const char *ingot_unit_in_print(const char *unit) {
+  static const char *const forms[][2] = {
+      {"1", ""},           {"angstrom", "Å"},   {"angstrom^3", "Å³"},
+      {"g/cm3", "g/cm³"},  {"g/cm^3", "g/cm³"}, {"MPa cm3/g", "MPa cm³/g"},
+      {"mJ/m^2", "mJ/m²"}, {"mu_B", "µB"},      {"2pi/a", "2π/a"}};
+  for (size_t i = 0; unit && i < INGOT_COUNT(forms); i++)
+    if (strcmp(unit, forms[i][0]) == 0) return forms[i][1];
+  return unit ? unit : "";
 }

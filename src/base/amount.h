@@ -23,3 +23,6 @@ const ingot_unit *ingot_unit_of_heading(const char *base, const char *heading);
 /* Reads a number and its unit, which is NULL for a bare number. `base` may be any unit, or NULL;
  * the number can then be followed only by that. */
 bool ingot_amount_read(const char *text, const char *base, double *number, const ingot_unit **unit);
+
+/* A column's unit as it is printed in a picture or on a page, such as Å³; "" for "1" and NULL. */
+const char *ingot_unit_in_print(const char *unit);

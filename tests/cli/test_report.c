@@ -33,6 +33,28 @@ TEST(another_temperature_is_no_disagreement) {
   assert_null(strstr(shell_out, "disagrees"));
 }
 
+/* The eutectic alloy is cast as fcc with B2, and at 2400 K it is all melt. */
+TEST(the_expected_sample_is_checked_against_the_equilibrium) {
+  report_on("stages:\n- {evaluate: microstructure, alloys: [AlCoCrFeNi2.1]}\n"
+            "- {evaluate: calphad, temperature: 1200C}\n");
+  assert_contains(shell_out, "expects a sample to show these phases");
+  report_on("stages:\n- {evaluate: microstructure, alloys: [AlCoCrFeNi2.1]}\n"
+            "- {evaluate: calphad, temperature: 2400}\n");
+  assert_contains(shell_out, "expects a sample with fcc and with bcc.");
+}
+
+TEST(a_campaign_of_many_columns_prints_those_that_it_asked_for) {
+  test_write_file("c.yaml", "stages:\n- {evaluate: solidify, alloys: [CoCrNi]}\n"
+                            "- {evaluate: calphad}\n- {evaluate: strength}\n");
+  assert_shell(0, "ingot run c.yaml");
+  assert_contains(shell_out, "yield_mpa_low");
+  assert_contains(shell_out, "FCC_A1=1");
+  assert_null(strstr(shell_out, "mu_Co"));
+  assert_null(strstr(shell_err, "is not used"));
+  assert_shell(0, "ingot run c.yaml --resume --csv");
+  assert_contains(shell_out, "mu_Co");
+}
+
 /* Of Al-Ni in steps of 0.05 at.%, 200 alloys have over 90 at.% Al and 201 have at most 10. */
 TEST(an_ascending_list_begins_with_its_best_and_the_funnel_counts) {
   report_on("stages:\n- {evaluate: properties, path: [Ni, Al], to: 100, step: 0.05}\n"
@@ -49,6 +71,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(a_finalist_has_its_composition_phases_and_checks),
       shell_test(another_temperature_is_no_disagreement),
+      shell_test(the_expected_sample_is_checked_against_the_equilibrium),
+      shell_test(a_campaign_of_many_columns_prints_those_that_it_asked_for),
       shell_test(an_ascending_list_begins_with_its_best_and_the_funnel_counts)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

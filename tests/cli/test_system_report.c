@@ -48,7 +48,9 @@ TEST(the_answer_fits_a_screen_a_page_and_a_narrow_window) {
                             "- {evaluate: phases, random: [Al, Co, Cr, Fe, Ni, Ti], count: 500}\n"
                             "- {evaluate: hardness, where: [fcc>0.3, density<9]}\n"
                             "- {sort: hv_low, top: 8, distinct: 5}\n"
-                            "- {evaluate: calphad, temperature: '600C:1000C:200'}\n");
+                            "- {evaluate: window}\n- {evaluate: microstructure}\n"
+                            "- {evaluate: calphad, temperature: 1000C}\n"
+                            "- {evaluate: strength, temperature: '25C,800C'}\n");
   assert_shell(0, "ingot run c.yaml && ingot report c.h5");
   read_report("1366,768");
   assert_contains(shell_out, "answer fits; page fits");

@@ -1,8 +1,10 @@
 /* ingot run CAMPAIGN.yaml */
 #include "api/command.h"
 #include "base/parallel.h"
+#include "present/report/report.h"
 #include "workflows/campaign/campaign.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const ingot_option run_options[] = {
@@ -19,6 +21,13 @@ static ingot_status present(const ingot_campaign *campaign, const char *output,
                             ingot_outcome *outcome, ingot_error *error) {
   INGOT_TRY(ingot_result_open(output, &outcome->result, error));
   outcome->verdict = ingot_campaign_review(campaign, output, outcome->remarks, &outcome->cause);
+  if (outcome->csv || ingot_options_has(outcome->options, "columns")) return INGOT_OK;
+  INGOT_TRY(ingot_report_summary(output, &outcome->summary, error));
+  if (outcome->summary.column_count)
+    fprintf(outcome->text,
+            "These are the main columns of %zu of %" PRIu64 " rows; `ingot export` lists all, and "
+            "`ingot report` explains them\n",
+            outcome->summary.row_count, ingot_result_row_count(outcome->result));
   return INGOT_OK;
 }
 

@@ -18,14 +18,15 @@ static const ingot_option microstructure_options[] = {
     {0}};
 
 static const ingot_column microstructure_columns[] = {
-    {"p_fcc", INGOT_NUMBER, "1", "Probability of fcc", INGOT_ROLE_PROBABILITY},
-    {"p_bcc", INGOT_NUMBER, "1", "Probability of bcc", INGOT_ROLE_PROBABILITY},
-    {"p_hcp", INGOT_NUMBER, "1", "Probability of hcp", INGOT_ROLE_PROBABILITY},
+    {"p_fcc", INGOT_NUMBER, "1", "Probability of fcc", INGOT_ROLE_PROBABILITY, .of = "fcc"},
+    {"p_bcc", INGOT_NUMBER, "1", "Probability of bcc", INGOT_ROLE_PROBABILITY, .of = "bcc"},
+    {"p_hcp", INGOT_NUMBER, "1", "Probability of hcp", INGOT_ROLE_PROBABILITY, .of = "hcp"},
     {"p_intermetallic", INGOT_NUMBER, "1", "Probability of an intermetallic",
      INGOT_ROLE_PROBABILITY},
     {"p_b2", INGOT_NUMBER, "1", "Probability of B2", INGOT_ROLE_PROBABILITY},
-    {"p_laves", INGOT_NUMBER, "1", "Probability of a Laves phase", INGOT_ROLE_PROBABILITY},
-    {"p_sigma", INGOT_NUMBER, "1", "Probability of sigma", INGOT_ROLE_PROBABILITY},
+    {"p_laves", INGOT_NUMBER, "1", "Probability of a Laves phase", INGOT_ROLE_PROBABILITY,
+     .of = "laves"},
+    {"p_sigma", INGOT_NUMBER, "1", "Probability of sigma", INGOT_ROLE_PROBABILITY, .of = "sigma"},
     {"p_single_phase", INGOT_NUMBER, "1", "Probability of a single phase", INGOT_ROLE_PROBABILITY},
     INGOT_DOMAIN_COLUMN,
     {"annealed_k", INGOT_NUMBER, "K", "Temperature of annealing", INGOT_ROLE_CONDITION,

@@ -1,5 +1,6 @@
 #include "present/figures/figure.h"
 
+#include "base/amount.h"
 #include "base/column.h"
 #include "base/text.h"
 #include "chem/formula.h"
@@ -152,11 +153,10 @@ ingot_status ingot_figure_quantity(ingot_figure *figure, const char *column,
   if (!quantity->low || !quantity->high) quantity->low = quantity->high = NULL;
 
   const char *name = ingot_result_note(result, "main_label");
-  const char *unit = quantity->value->unit;
+  const char *unit = ingot_unit_in_print(quantity->value->unit);
   if (!name || !main_column || strcmp(column, main_column) != 0)
     name = ingot_column_title(quantity->value);
-  if (!unit || !*unit || !strcmp(unit, "1"))
-    return ingot_arena_print(&figure->arena, &quantity->label, error, "%s", name);
+  if (!*unit) return ingot_arena_print(&figure->arena, &quantity->label, error, "%s", name);
   return ingot_arena_print(&figure->arena, &quantity->label, error, "%s (%s)", name, unit);
 }
 

@@ -51,7 +51,15 @@ static void write_extreme(ingot_page *page, const ingot_table *rows, bool lowest
     ingot_page_part(page, name, length);
     return;
   }
-  ingot_page_label_in_sentence(page, column);
+  const bool is_end = column->role == INGOT_ROLE_LOW || column->role == INGOT_ROLE_HIGH;
+  const int owner =
+      is_end && column->of
+          ? ingot_columns_find_sibling(rows->columns, rows->column_count, column, column->of)
+          : -1;
+  ingot_page_label_in_sentence(page, owner < 0 ? column : &rows->columns[owner]);
+  if (owner >= 0)
+    ingot_page_markup(page, " at its interval's %s end",
+                      column->role == INGOT_ROLE_LOW ? "low" : "high");
   if (column->type == INGOT_TEXT) return;
   ingot_page_markup(page, " (");
   ingot_page_amount(page, *ingot_table_numbers(rows, (size_t)(column - rows->columns)), column);

@@ -42,6 +42,16 @@ typedef struct {
 ingot_report_properties ingot_report_properties_asked(const ingot_report_stages *stages,
                                                       const ingot_table *rows);
 
+/* The columns with which a table begins: the name, each of those properties with its interval and
+ * what tells its rows apart, and the phases. */
+typedef struct {
+  size_t count;
+  size_t columns[5 * INGOT_REPORT_MOST_PROPERTIES + 3];
+} ingot_report_leading;
+
+ingot_report_leading ingot_report_leading_columns(const ingot_report_stages *stages,
+                                                  const ingot_table *rows);
+
 /* The parts of the answer. */
 void ingot_report_write_properties(ingot_page *page, const ingot_report_stages *stages,
                                    const ingot_report_finalist *finalist);

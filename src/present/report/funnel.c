@@ -75,15 +75,21 @@ static void write_conditions(ingot_page *page, const ingot_report_stage *stage,
 }
 
 static void write_settings(ingot_page *page, const ingot_report_stage *stage) {
-  static const char *const notes[][2] = {{"maximize", "highest"}, {"minimize", "lowest"},
-                                         {"target", "nearest"},   {"require", "requiring"},
-                                         {"sort", "sorted by"},   {"distinct", "at.% apart:"},
-                                         {"top", "at most"}};
+  static const struct {
+    const char *name, *before, *after;
+  } notes[] = {{"maximize", "seeks the highest", ""},
+               {"minimize", "seeks the lowest", ""},
+               {"target", "aims at", ""},
+               {"require", "requires", ""},
+               {"sort", "sorts by", ""},
+               {"distinct", "keeps distinct alloys, at least", " at.% apart"},
+               {"top", "keeps the first", ""}};
   for (size_t i = 0; i < INGOT_COUNT(notes); i++) {
-    const char *text = ingot_report_note(stage, notes[i][0]);
+    const char *text = ingot_report_note(stage, notes[i].name);
     if (!*text) continue;
-    ingot_page_markup(page, "<li>%s ", notes[i][1]);
+    ingot_page_markup(page, "<li>%s ", notes[i].before);
     ingot_page_element(page, "code", text);
+    ingot_page_text(page, notes[i].after);
   }
 
   /* The options that the user gave, of which a stage of format version 1 tells only here. */
@@ -117,6 +123,18 @@ static uint64_t rows_in(const ingot_report_stage *stage) {
   return *tried ? strtoull(tried, NULL, 10) : ingot_result_row_count(stage->result);
 }
 
+/* With its job and its sources, unless those go without saying. */
+static void write_stage_name(ingot_page *page, const ingot_report_stage *stage) {
+  const char *job = ingot_report_note(stage, "evaluator");
+  ingot_page_element(page, "b", stage->name);
+  if (strcmp(job, stage->name) != 0) ingot_page_element(page, "small", job);
+  if (stage->source_count == 0 || (stage->source_count == 1 && stage->sources[0] + 1 == stage))
+    return;
+  ingot_page_markup(page, "<small>from ");
+  ingot_page_text(page, ingot_report_note(stage, "stage_sources"));
+  ingot_page_markup(page, "</small>");
+}
+
 void ingot_report_write_funnel(ingot_page *page, const ingot_report_stages *stages,
                                const ingot_method *derived) {
   double most = 1;
@@ -128,12 +146,8 @@ void ingot_report_write_funnel(ingot_page *page, const ingot_report_stages *stag
     const uint64_t before = rows_in(stage);
     const uint64_t after = ingot_report_good_rows(stage);
     ingot_page_markup(page, "<div class=step><div>");
-    ingot_page_element(page, "b", stage->name);
-    ingot_page_element(page, "small", ingot_report_note(stage, "evaluator"));
-    if (stage->source_count) ingot_page_markup(page, "<small>from ");
-    ingot_page_text(page, stage->source_count ? ingot_report_note(stage, "stage_sources") : "");
-    ingot_page_markup(page, "%s</div><div><span class=bar style=\"width:%.1f%%\"></span>",
-                      stage->source_count ? "</small>" : "",
+    write_stage_name(page, stage);
+    ingot_page_markup(page, "</div><div><span class=bar style=\"width:%.1f%%\"></span>",
                       100 * log1p((double)after) / log1p(most));
     ingot_page_count(page, after);
     ingot_page_markup(page, " row%s", after == 1 ? "" : "s");

@@ -125,9 +125,12 @@ function drawRing(pen, place, colour, text) {
   pen.stroke();
   Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: 2, font: "bold 14px sans-serif" });
   pen.stroke();
-  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 3, textAlign: "left" });
-  pen.strokeText(text, place[0] + 9, place[1] - 9);
-  pen.fillText(text, place[0] + 9, place[1] - 9);
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 3, textAlign: "center" });
+  // Finalists often lie close together, so each number takes its own side of its ring.
+  const angle = (2 * Math.PI * (Number(text) - 2)) / 5;
+  const label = [place[0] + 18 * Math.cos(angle), place[1] + 18 * Math.sin(angle)];
+  pen.strokeText(text, ...label);
+  pen.fillText(text, ...label);
 }
 
 // Sets map.places to where each row was drawn, and map.order to the rows from the bottom up.

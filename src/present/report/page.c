@@ -1,5 +1,6 @@
 #include "present/report/page.h"
 
+#include "base/amount.h"
 #include "base/column.h"
 #include "base/number.h"
 #include "base/units.h"
@@ -64,8 +65,8 @@ void ingot_page_count(ingot_page *page, uint64_t count) {
   ingot_page_markup(page, count >= 1000 ? "&#8239;%03d" : "%d", (int)(count % 1000));
 }
 
-void ingot_page_rounded(ingot_page *page, double value) {
-  const double size = fabs(value);
+void ingot_page_rounded(ingot_page *page, double value, double like) {
+  const double size = fabs(like);
   ingot_page_markup(page, size >= 100 ? "%.0f" : size >= 10 ? "%.1f" : "%.3g", value);
 }
 
@@ -90,11 +91,15 @@ static void append_number(ingot_page *page, const ingot_table *table, size_t col
 }
 
 static const char *unit_of(const ingot_column *column) {
-  return column->unit && strcmp(column->unit, "1") != 0 ? column->unit : "";
+  return ingot_unit_in_print(column->unit);
 }
 
 void ingot_page_amount(ingot_page *page, double value, const ingot_column *column) {
-  ingot_page_rounded(page, value);
+  if (column->role == INGOT_ROLE_PROBABILITY) {
+    ingot_page_markup(page, "%.0f%%", 100 * value);
+    return;
+  }
+  ingot_page_rounded(page, value, value);
   if (*unit_of(column)) ingot_page_markup(page, "&nbsp;");
   ingot_page_text(page, unit_of(column));
 }

@@ -23,8 +23,10 @@ void ingot_page_label_in_sentence(ingot_page *page, const ingot_column *column);
 /* With thin spaces between thousands. */
 void ingot_page_count(ingot_page *page, uint64_t count);
 
-/* To three or four digits; with the column's unit; and for a temperature, in degrees Celsius. */
-void ingot_page_rounded(ingot_page *page, double value);
+/* To the decimals that give `like` three or four digits. */
+void ingot_page_rounded(ingot_page *page, double value, double like);
+
+/* With the column's unit; and for a temperature, in degrees Celsius. */
 void ingot_page_amount(ingot_page *page, double value, const ingot_column *column);
 void ingot_page_condition(ingot_page *page, double value, const ingot_column *column);
 

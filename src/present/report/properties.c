@@ -2,6 +2,7 @@
 #include "present/report/finalists.h"
 
 #include "base/column.h"
+#include "present/report/comparison.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,21 +79,22 @@ static void write_values(ingot_page *page, const ingot_table *rows, size_t colum
   const int high = relative(rows, column, INGOT_ROLE_HIGH);
   const bool has_interval = low >= 0 && high >= 0;
   for (size_t row = 0; row <= (varies ? last : 0); row += last ? last : 1) {
-    ingot_page_markup(page, "%s<b>", row ? "; " : "");
+    ingot_page_markup(page, "%s<span><b>", row ? "; " : "");
     ingot_page_amount(page, values[row], described);
     ingot_page_markup(page, "</b>");
     if (has_interval) {
       ingot_page_markup(page, " [");
-      ingot_page_rounded(page, ingot_table_numbers(rows, (size_t)low)[row]);
+      ingot_page_rounded(page, ingot_table_numbers(rows, (size_t)low)[row], values[row]);
       ingot_page_markup(page, " to ");
-      ingot_page_rounded(page, ingot_table_numbers(rows, (size_t)high)[row]);
+      ingot_page_rounded(page, ingot_table_numbers(rows, (size_t)high)[row], values[row]);
       ingot_page_markup(page, "]");
     }
-    if (condition < 0 || rows->columns[condition].type == INGOT_TEXT || !(varies || has_interval))
-      continue;
-    ingot_page_markup(page, " at ");
-    ingot_page_condition(page, ingot_table_numbers(rows, (size_t)condition)[row],
-                         &rows->columns[condition]);
+    if (condition >= 0 && rows->columns[condition].type != INGOT_TEXT && (varies || has_interval)) {
+      ingot_page_markup(page, " at ");
+      ingot_page_condition(page, ingot_table_numbers(rows, (size_t)condition)[row],
+                           &rows->columns[condition]);
+    }
+    ingot_page_markup(page, "</span>");
   }
 }
 
@@ -103,6 +105,33 @@ ingot_report_properties ingot_report_properties_asked(const ingot_report_stages 
   ingot_report_properties chosen = {.rows = rows};
   for (size_t i = 0; i < INGOT_COUNT(notes); i++) choose_named(&chosen, stages, notes[i]);
   return chosen;
+}
+
+static void lead_with(ingot_report_leading *self, int column) {
+  for (size_t n = 0; n < self->count; n++)
+    if ((int)self->columns[n] == column) return;
+  if (column >= 0) self->columns[self->count++] = (size_t)column;
+}
+
+ingot_report_leading ingot_report_leading_columns(const ingot_report_stages *stages,
+                                                  const ingot_table *rows) {
+  const ingot_report_properties asked = ingot_report_properties_asked(stages, rows);
+  ingot_report_leading self = {0};
+  lead_with(&self, ingot_table_find(rows, "alloy"));
+  for (size_t n = 0; n < asked.count; n++) {
+    const size_t column = asked.columns[n];
+    lead_with(&self, relative(rows, column, INGOT_ROLE_VARIANT));
+    lead_with(&self, relative(rows, column, INGOT_ROLE_SERIES));
+    lead_with(&self, (int)column);
+    lead_with(&self, relative(rows, column, INGOT_ROLE_LOW));
+    lead_with(&self, relative(rows, column, INGOT_ROLE_HIGH));
+  }
+  const int share = ingot_report_leading_share(rows);
+  if (share >= 0) {
+    lead_with(&self, relative(rows, (size_t)share, INGOT_ROLE_SERIES));
+    lead_with(&self, relative(rows, (size_t)share, INGOT_ROLE_PHASES));
+  }
+  return self;
 }
 
 void ingot_report_write_properties(ingot_page *page, const ingot_report_stages *stages,

@@ -77,15 +77,17 @@ static void write_listed(report *self, const ingot_digest *digest) {
     return;
   }
   if (listed < good) {
-    ingot_page_markup(page, "<p>Of %" PRIu64 " rows, these are the %s %zu%s", good,
+    ingot_page_markup(page, "<p>Of ");
+    ingot_page_count(page, good);
+    ingot_page_markup(page, " rows, these are the %s %zu%s",
                       digest->ranked_by ? "highest" : "first", listed,
                       digest->ranked_by ? " in " : "");
     if (digest->ranked_by) ingot_page_label_in_sentence(page, digest->ranked_by);
     ingot_page_markup(page, ". <code>ingot export</code> lists them all.</p>\n");
   }
-  const ingot_report_properties asked =
-      ingot_report_properties_asked(&self->stages, &digest->listed.rows);
-  ingot_page_table_led(page, &digest->listed.rows, asked.columns, asked.count);
+  const ingot_report_leading leading =
+      ingot_report_leading_columns(&self->stages, &digest->listed.rows);
+  ingot_page_table_led(page, &digest->listed.rows, leading.columns, leading.count);
 }
 
 /* The shortlist carries the columns of every stage, and so the limits of each. */

@@ -8,3 +8,7 @@
  * conditions could name too. */
 ingot_status ingot_report(const char *path, ingot_figure_finder *drawer_of,
                           const ingot_method *derived, ingot_buffer *html, ingot_error *error);
+
+/* Fills the empty `summary` with the first rows of the last stage, in the columns with which the
+ * report's shortlist begins. Leaves it empty if all columns are few enough to read. */
+ingot_status ingot_report_summary(const char *path, ingot_table *summary, ingot_error *error);

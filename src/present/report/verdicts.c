@@ -9,6 +9,9 @@
 
 enum { LONGEST_NOTE = 110 };
 
+/* Diffraction seldom shows a smaller share of a phase. */
+static const double least_seen = 0.02;
+
 static void write_maker(ingot_page *page, const ingot_column *column, const char *otherwise) {
   ingot_page_element(page, "code", column->method ? column->method : otherwise);
 }
@@ -39,8 +42,7 @@ static void write_comparison(ingot_page *page, const ingot_report_stages *stages
   ingot_page_markup(page, "<li class=%s>", isnan(largest) ? "open" : disagrees ? "bad" : "good");
   write_maker(page, check, "The engine");
   if (isnan(largest)) {
-    ingot_page_markup(page,
-                      " ran at another temperature than the surrogate, so they are not compared.");
+    ingot_page_markup(page, " and the surrogate are not compared: their temperatures differ.");
   } else if (!disagrees) {
     ingot_page_markup(page, " agrees with the surrogate within %.2f.",
                       fmax(0.01, ceil(100 * largest) / 100));
@@ -78,6 +80,51 @@ static void write_variant(ingot_page *page, const ingot_report_finalist *finalis
                               : ", unlike the phases");
 }
 
+/* 1 if a sample probably shows a phase that is absent at all temperatures of the equilibria, -1 if
+ * it probably lacks one that is present at all of them, and otherwise 0. */
+static int compare_with_sample(const ingot_table *rows, size_t probability, size_t share) {
+  const bool is_expected = *ingot_table_numbers(rows, probability) > 0.5;
+  for (size_t row = 0; row < rows->row_count; row++) {
+    const double amount = ingot_table_numbers(rows, share)[row];
+    if (is_expected ? amount >= least_seen : !(amount > INGOT_REPORT_TOLERANCE)) return 0;
+  }
+  return is_expected ? 1 : -1;
+}
+
+/* What a real sample is expected to show, against the equilibria. */
+static void write_sample(ingot_page *page, const ingot_table *rows) {
+  const int leading = ingot_report_leading_share(rows);
+  const ingot_column *compared = NULL;
+  size_t differences = 0;
+  for (size_t i = 0; leading >= 0 && i < rows->column_count; i++) {
+    const ingot_column *column = &rows->columns[i];
+    const double chance =
+        column->role == INGOT_ROLE_PROBABILITY ? *ingot_table_numbers(rows, i) : NAN;
+    if (!column->of || isnan(chance)) continue;
+    const int share = ingot_columns_find_sibling(rows->columns, rows->column_count,
+                                                 &rows->columns[leading], column->of);
+    if (share < 0 || rows->columns[share].role != INGOT_ROLE_PHASE_SHARE) continue;
+    compared = column;
+    const int difference = compare_with_sample(rows, i, (size_t)share);
+    if (difference == 0) continue;
+    if (differences++ == 0) {
+      ingot_page_markup(page, "<li class=bad>Unlike these phases, ");
+      write_maker(page, column, "a model");
+      ingot_page_markup(page, " expects a sample");
+    }
+    ingot_page_markup(page, "%s %s ", differences > 1 ? " and" : "",
+                      difference > 0 ? "with" : "without");
+    ingot_page_text(page, column->of);
+  }
+  if (!compared) return;
+  if (differences == 0) {
+    ingot_page_markup(page, "<li class=good>");
+    write_maker(page, compared, "A model");
+    ingot_page_markup(page, " expects a sample to show these phases");
+  }
+  ingot_page_markup(page, ".");
+}
+
 /* Lists the methods that are inside their domains in all rows, or else the others. */
 static void write_domains(ingot_page *page, const ingot_table *rows, bool inside) {
   size_t listed = 0;
@@ -113,6 +160,7 @@ void ingot_report_write_verdicts(ingot_page *page, const ingot_report_stages *st
   ingot_page_markup(page, "<ul>");
   write_comparison(page, stages, rows);
   write_variant(page, finalist);
+  write_sample(page, rows);
   write_domains(page, rows, false);
   write_domains(page, rows, true);
   if (finalist->failure.size)

@@ -1,5 +1,6 @@
 #include "workflows/analysis/variables.h"
 
+#include "base/amount.h"
 #include "base/text.h"
 #include "chem/elements.h"
 #include "learn/scores.h"
@@ -8,15 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char *printed(const char *unit) {
-  static const char *const forms[][2] = {{"angstrom", "Å"},
-                                         {"angstrom^3", "Å" INGOT_PLOT_SUPER("3")},
-                                         {"g/cm^3", "g/cm" INGOT_PLOT_SUPER("3")}};
-  for (size_t i = 0; i < INGOT_COUNT(forms); i++)
-    if (strcmp(unit, forms[i][0]) == 0) return forms[i][1];
-  return unit;
-}
 
 static ingot_status copy_column(ingot_arena *arena, const ingot_table *rows, size_t index,
                                 ingot_analysis_variable *variable, ingot_error *error) {
@@ -31,7 +23,7 @@ static ingot_status copy_column(ingot_arena *arena, const ingot_table *rows, siz
   variable->label = variable->name;
   if (!*variable->unit || !strcmp(variable->unit, "1")) return INGOT_OK;
   return ingot_arena_print(arena, &variable->label, error, "%s (%s)", column->name,
-                           printed(column->unit));
+                           ingot_unit_in_print(column->unit));
 }
 
 ingot_status ingot_analysis_variables_named(ingot_analysis *analysis,
