@@ -54,10 +54,9 @@ static ingot_command *enter(ingot_api_command definition) {
 }
 
 static void enter_all(void) {
-  static const ingot_column no_columns[] = {{0}};
   for (size_t i = 0; ingot_methods[i] && i + INGOT_COUNT(others) < MOST_COMMANDS; i++) {
     ingot_command *command = enter(ingot_api_method_command(ingot_methods[i]));
-    command->columns = ingot_methods[i]->columns ? ingot_methods[i]->columns : no_columns;
+    command->columns = ingot_methods[i]->columns;
   }
   for (size_t i = 0; i < INGOT_COUNT(others); i++) enter(*others[i]);
 }

@@ -143,8 +143,12 @@ static ingot_status refuse_unknown(const word *run, ingot_error *error) {
   size_t end = first + 1;
   while (end < run->length && end < first + MOST_QUOTED && !ingot_is_capital(run->letters[end]))
     end++;
-  return INGOT_ERROR(INGOT_BAD_INPUT, "%.*s is not an element from H to Pu", (int)(end - first),
-                     run->letters + first);
+  const size_t length = end - first;
+  const char *hint = "";
+  if (length > 2) hint = "; give the composition, since ingot knows no trade names";
+  if (length == 1 && run->letters[first] == 'x') hint = "; for a series in x, use --path";
+  return INGOT_ERROR(INGOT_BAD_INPUT, "%.*s is not an element from H to Pu%s", (int)length,
+                     run->letters + first, hint);
 }
 
 /* Whether the whole name is this run and an amount that no pure element would carry. */

@@ -5,6 +5,7 @@
 
 #include <popt.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* popt returns an option's number: its group times this, plus its place, plus one. */
 enum { GROUP_STRIDE = 1000, HELP = GROUP_STRIDE - 1 };
@@ -13,6 +14,21 @@ static int count_options(const ingot_option *options) {
   int count = 0;
   while (options[count].name) count++;
   return count;
+}
+
+/* popt starts all meanings after the widest value, so a long list of choices joins its meaning.
+ * Returns what stands for the value. */
+static const char *describe(const ingot_option *option, char meaning[CLI_MEANING_SIZE]) {
+  enum { WIDEST_VALUE = 20 };
+  const bool is_long = option->value && strlen(option->value) > WIDEST_VALUE;
+  size_t length = 0;
+  if (is_long) {
+    for (const char *c = option->value; *c && length < CLI_MEANING_SIZE / 2; c++)
+      length += (size_t)sprintf(meaning + length, *c == '|' ? " %c " : "%c", *c);
+    length += (size_t)sprintf(meaning + length, ": ");
+  }
+  ingot_option_describe(option, meaning + length, CLI_MEANING_SIZE - length);
+  return is_long ? "VALUE" : option->value;
 }
 
 /* One block, to be freed: --help and an entry for each group, then the groups' own tables, then the
@@ -35,13 +51,13 @@ static struct poptOption *build_table(const ingot_command *command) {
         .argInfo = POPT_ARG_INCLUDE_TABLE, .arg = next, .descrip = command->groups[group].title};
     const ingot_option *options = command->groups[group].options;
     for (int i = 0; options[i].name; i++, meaning += CLI_MEANING_SIZE) {
-      ingot_option_describe(&options[i], meaning, CLI_MEANING_SIZE);
+      const char *value = describe(&options[i], meaning);
       *next++ = (struct poptOption){.longName = options[i].name,
                                     .shortName = options[i].letter,
                                     .argInfo = options[i].value ? POPT_ARG_STRING : POPT_ARG_NONE,
                                     .val = group * GROUP_STRIDE + i + 1,
                                     .descrip = meaning,
-                                    .argDescrip = options[i].value};
+                                    .argDescrip = value};
     }
   }
   return table;

@@ -12,7 +12,8 @@ static void print_commands(FILE *out) {
   for (size_t n = 0; (command = ingot_command_nth(n)); n++)
     fprintf(out, "  %-14s %s\n", command->name, command->summary);
   fputs("\n`ingot COMMAND --help` gives a command's options and an example.\n"
-        "Any command runs in parallel under mpirun or srun.\n",
+        "Any command runs in parallel under mpirun or srun.\n"
+        "To begin, try `ingot microstructure CoCrFeMnNi AlCoCrFeNi2.1`.\n",
         out);
 }
 
@@ -35,6 +36,10 @@ static ingot_status understand(int argc, const char **argv, const ingot_command 
   if (argc < 2) {
     if (speaks) print_commands(stderr);
     return CLI_ERROR(INGOT_BAD_INPUT, "name a command");
+  }
+  if (argc > 2 && strcmp(argv[1], "help") == 0) {
+    argv[1] = argv[2];
+    argv[2] = "--help";
   }
   for (size_t i = 0; i < sizeof topics / sizeof *topics; i++) {
     if (strcmp(argv[1], topics[i].word) != 0) continue;

@@ -103,9 +103,7 @@ void cli_print_column_reference(FILE *out) {
   const ingot_command *command;
   for (size_t n = 0; (command = ingot_command_nth(n)); n++) {
     if (!command->columns) continue;
-    fprintf(out, "\n## %s\n\n%s\n", command->name,
-            command->columns->name ? "| column | unit | meaning |\n|---|---|---|"
-                                   : "Its options choose its columns.");
+    fprintf(out, "\n## %s\n\n| column | unit | meaning |\n|---|---|---|\n", command->name);
     for (const ingot_column *column = command->columns; column->name; column++)
       put_column(out, column);
   }

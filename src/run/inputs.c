@@ -88,7 +88,8 @@ static ingot_status offer_column(ingot_evaluator *evaluator, const ingot_space *
   const ingot_table *layout = &space->layout;
   for (size_t i = INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
        i < layout->column_count; i++) {
-    if (!looks_like(option, &layout->columns[i])) continue;
+    const bool is_computed = layout->columns[i].method; /* such as t50_k, by an earlier stage */
+    if (is_computed || !looks_like(option, &layout->columns[i])) continue;
     INGOT_BUFFER(word);
     INGOT_BUFFER(quoted);
     INGOT_TRY(ingot_buffer_print(&word, error, "@%s", layout->columns[i].name));

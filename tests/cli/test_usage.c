@@ -13,6 +13,24 @@ TEST(every_command_has_help_with_an_example) {
   assert_contains(shell_out, "export\n");
 }
 
+/* One wide option, such as --route, once left room for only a word of each meaning on a line. */
+TEST(help_leaves_half_of_each_line_to_the_meanings) {
+  assert_shell(0, "for name in hardness strength design kkr; do ingot help $name; done >help");
+  assert_shell(0, "grep -q 'cast | annealed' help && ! grep '^ \\{46\\}' help");
+}
+
+TEST(common_slips_get_a_hint_and_common_units_are_read) {
+  assert_shell(2, "ingot design --elements Co,Ni --maximize hardness");
+  assert_contains(shell_err, "hv (Vickers hardness)");
+  assert_shell(1, "ingot properties 'Inconel 718' AlxCoCrFeNi");
+  assert_contains(shell_err, "no trade names");
+  assert_contains(shell_err, "--path");
+  assert_shell(0, "ingot weigh CoNi --mass 1.5kg --csv");
+  assert_close(shell_number(0, "total_g"), 1500, 1e-6);
+  assert_shell(0, "ingot strength CoCrNi --temperature 77K,RT --csv");
+  assert_close(shell_number(1, "temperature_k"), 298.15, 1e-6);
+}
+
 TEST(bad_usage_is_status_2_with_the_cause) {
   const char *const cases[][2] = {{"", "name a command"},
                                   {"descibe CoNi", "'descibe'"},
@@ -103,6 +121,8 @@ TEST(force_never_replaces_an_input) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(every_command_has_help_with_an_example),
+      shell_test(help_leaves_half_of_each_line_to_the_meanings),
+      shell_test(common_slips_get_a_hint_and_common_units_are_read),
       shell_test(bad_usage_is_status_2_with_the_cause),
       shell_test(a_bad_row_costs_no_other_and_columns_are_carried),
       shell_test(export_makes_a_shortlist_and_a_result_is_a_table),

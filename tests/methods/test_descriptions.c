@@ -21,6 +21,8 @@ TEST(defaults_are_within_their_own_limits) {
 
 TEST(columns_have_labels_and_name_what_exists) {
   for (const ingot_method *const *method = ingot_methods; *method; method++)
+    assert_non_null((*method)->columns[0].name);
+  for (const ingot_method *const *method = ingot_methods; *method; method++)
     for (const ingot_column *column = (*method)->columns; column && column->name; column++) {
       assert_non_null(column->label);
       assert_true(column->type == INGOT_TEXT || column->unit);
@@ -38,7 +40,7 @@ TEST(columns_have_labels_and_name_what_exists) {
     }
 }
 
-/* docs/validation/design.md promises this order, so a new method goes after these. */
+/* docs/guide/design.md promises this order, so a new method goes after these. */
 TEST(a_search_takes_columns_in_the_stated_order) {
   static const char *const order[] = {"properties", "phases",   "hardness", "indent",
                                       "calphad",    "kkr",      "sro",      "describe",

@@ -29,6 +29,30 @@ static ingot_status evaluate(void *state, const ingot_work *work, const ingot_ba
   return INGOT_OK;
 }
 
+/* H_avg is published, but it means nothing, and no model reads it. */
+static bool is_given(ingot_descriptor_variant variant, ingot_descriptor descriptor) {
+  return descriptor != INGOT_H_AVG || variant == INGOT_DESCRIPTORS_PUBLISHED;
+}
+
+static ingot_column column_of(ingot_descriptor descriptor, const char *name) {
+  return (ingot_column){.name = name,
+                        .type = INGOT_NUMBER,
+                        .unit = ingot_descriptor_unit(descriptor),
+                        .label = ingot_descriptor_label(descriptor)};
+}
+
+ingot_column ingot_describe_columns[INGOT_DESCRIPTOR_COUNT + 1];
+
+/* Runs when the library is loaded, so that the descriptors' own table is their only description. */
+__attribute__((constructor)) static void list_columns(void) {
+  static ingot_feature_name names[INGOT_DESCRIPTOR_COUNT];
+  ingot_column *next = ingot_describe_columns;
+  for (ingot_descriptor d = 0; d < INGOT_DESCRIPTOR_COUNT; d++) {
+    names[d] = ingot_feature_name_of(INGOT_DESCRIPTORS_REVISED, d);
+    if (is_given(INGOT_DESCRIPTORS_REVISED, d)) *next++ = column_of(d, names[d].text);
+  }
+}
+
 ingot_status ingot_describe_hardness(const ingot_options *options, const ingot_space *space,
                                      ingot_evaluator *evaluator, ingot_error *error) {
   const bool as_published = ingot_options_whole(options, "recipe") != 0;
@@ -38,11 +62,9 @@ ingot_status ingot_describe_hardness(const ingot_options *options, const ingot_s
   ingot_descriptor descriptors[INGOT_DESCRIPTOR_COUNT];
   int count = 0;
   for (ingot_descriptor d = 0; d < INGOT_DESCRIPTOR_COUNT; d++) {
-    if (d == INGOT_H_AVG && !as_published) continue; /* it means nothing, and no model reads it */
+    if (!is_given(variant, d)) continue;
     const ingot_feature_name name = ingot_feature_name_of(variant, d);
-    const ingot_column column = {name.text, INGOT_NUMBER, ingot_descriptor_unit(d),
-                                 ingot_descriptor_label(d)};
-    INGOT_TRY(ingot_table_add_column(&evaluator->layout, column, error));
+    INGOT_TRY(ingot_table_add_column(&evaluator->layout, column_of(d, name.text), error));
     descriptors[count++] = d;
   }
   const ingot_descriptor_plan *plan;

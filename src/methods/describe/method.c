@@ -4,8 +4,9 @@ static ingot_describe_set *const sets[] = {ingot_describe_hardness, ingot_descri
                                            ingot_describe_indent};
 
 static const ingot_option describe_options[] = {
-    {"set", "hardness|phases|indent", "whose descriptors", .type = INGOT_OPTION_CHOICE,
-     .fallback = "hardness"},
+    {"set", "hardness|phases|indent",
+     "the model whose descriptors are given; the reference lists the columns of the first",
+     .type = INGOT_OPTION_CHOICE, .fallback = "hardness"},
     {"recipe", "default|paper", "paper: the published definitions, with their slips",
      .type = INGOT_OPTION_CHOICE, .fallback = "default"},
     {0}};
@@ -23,4 +24,5 @@ const ingot_method ingot_describe_method = {.name = "describe",
                                                 "Compute the descriptors that the models read",
                                             .example = "Al0.5CoCrFeNi MoNbTaW",
                                             .options = describe_options,
+                                            .columns = ingot_describe_columns,
                                             .create = create};

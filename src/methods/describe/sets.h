@@ -9,3 +9,6 @@ typedef ingot_status ingot_describe_set(const ingot_options *options, const ingo
 ingot_describe_set ingot_describe_hardness;
 ingot_describe_set ingot_describe_phases;
 ingot_describe_set ingot_describe_indent;
+
+/* The columns of the default set and recipe, ended by a zeroed one. */
+extern ingot_column ingot_describe_columns[];

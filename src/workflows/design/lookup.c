@@ -1,6 +1,8 @@
 /* Finding columns and options among the sources. */
 #include "workflows/design/sources.h"
 
+#include "base/column.h"
+#include "base/text.h"
 #include "supervised/measured.h"
 
 #include <string.h>
@@ -27,27 +29,39 @@ static ingot_status blame_options(const ingot_design_sources *sources, const cha
   return INGOT_OK;
 }
 
-static ingot_status list_columns(const ingot_design_sources *sources, const char *name,
-                                 ingot_error *error) {
-  enum { MOST_LISTED = 8 };
+static bool holds(const char *text, const char *word) {
+  while (*text && strncasecmp(text, word, strlen(word)) != 0) text++;
+  return *text;
+}
+
+/* Offers the columns whose names or labels hold what was typed, or else the nearest name. */
+static ingot_status offer_columns(const ingot_design_sources *sources, const char *name,
+                                  ingot_error *error) {
+  enum { MOST_OFFERED = 6 };
   INGOT_BUFFER(list);
+  size_t offered = 0;
+  ingot_suggestion nearest = {.typed = name};
   for (const ingot_design_source *source = sources->all; source < sources->all + sources->count;
        source++) {
     const ingot_table *layout = &source->evaluator.layout;
-    if (!source->available) continue;
-    INGOT_TRY(ingot_buffer_print(&list, error, "; from %s", source->kind->name));
-    for (size_t i = 0; i < layout->column_count && i < MOST_LISTED; i++)
-      INGOT_TRY(ingot_buffer_print(&list, error, "%s %s", i ? "," : "", layout->columns[i].name));
-    if (layout->column_count > MOST_LISTED)
-      INGOT_TRY(ingot_buffer_print(&list, error, " and more"));
+    for (size_t i = 0; source->available && i < layout->column_count; i++) {
+      const ingot_column *column = &layout->columns[i];
+      const char *title = ingot_column_title(column);
+      ingot_suggestion_consider(&nearest, column->name);
+      if (offered < MOST_OFFERED && (holds(column->name, name) || holds(title, name)))
+        INGOT_TRY(ingot_buffer_print(&list, error, "%s %s (%s)", offered++ ? "," : "; there are",
+                                     column->name, title));
+    }
   }
+  if (!offered && nearest.name)
+    INGOT_TRY(ingot_buffer_print(&list, error, "; the nearest is %s", nearest.name));
+  INGOT_TRY(ingot_buffer_print(&list, error, "; `ingot --manual=columns` lists all"));
   for (const ingot_design_source *source = sources->all; source < sources->all + sources->count;
        source++)
     if (!source->available && *source->refusal.message)
       INGOT_TRY(ingot_buffer_print(&list, error, "; none from %s (%s)", source->kind->name,
                                    source->refusal.message));
-  return INGOT_ERROR(INGOT_BAD_INPUT, "no column '%s'; there are x_El%s", name,
-                     ingot_buffer_text(&list));
+  return INGOT_ERROR(INGOT_BAD_INPUT, "no column '%s'%s", name, ingot_buffer_text(&list));
 }
 
 ingot_status ingot_design_sources_find(const ingot_design_sources *sources, const char *name,
@@ -70,7 +84,7 @@ ingot_status ingot_design_sources_find(const ingot_design_sources *sources, cons
           return INGOT_OK;
     }
   INGOT_TRY(blame_options(sources, name, error));
-  return list_columns(sources, name, error);
+  return offer_columns(sources, name, error);
 }
 
 static ingot_status check_option(const ingot_design_sources *sources,
