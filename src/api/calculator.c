@@ -3,6 +3,7 @@
 #include "api/frame.h"
 #include "base/progress.h"
 #include "base/simd.h"
+#include "base/stop.h"
 #include "base/text.h"
 #include "methods/methods.h"
 #include "run/assembly.h"
@@ -86,8 +87,7 @@ void ingot_calculator_destroy(ingot_calculator **calculator) {
 
 /* A method may look at the shape of a path or a triangle, but not at a list or a table. */
 static bool is_shapeless(const ingot_space *space) {
-  const char *kind = ingot_notes_get(&space->notes, "space");
-  return strcmp(kind, "list") == 0 || strcmp(kind, "table") == 0;
+  return ingot_space_is_listed(&space->notes);
 }
 
 static bool serves(const setup *self, const ingot_space *space) {
@@ -108,8 +108,7 @@ static bool serves(const setup *self, const ingot_space *space) {
 static ingot_status watch(void *context, ingot_error *error) {
   evaluation *self = context;
   ingot_progress_update(&self->progress, self->done);
-  INGOT_REQUIRE(!self->monitor->stop || !*self->monitor->stop, INGOT_STOPPED, "stopped on request");
-  return INGOT_OK;
+  return ingot_stop_check(self->monitor, error);
 }
 
 static ingot_work work_of(evaluation *self) {

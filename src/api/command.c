@@ -4,6 +4,7 @@
 #include "api/blas.h"
 #include "api/table_output.h"
 #include "base/parallel.h"
+#include "base/stop.h"
 #include "methods/methods.h"
 
 #include <string.h>
@@ -85,10 +86,8 @@ static ingot_status check_options(const ingot_command *command, const ingot_opti
 static ingot_status blame_stop(const ingot_api_call *call, ingot_status status,
                                ingot_error *error) {
   if (status == INGOT_OK || status == INGOT_STOPPED) return status;
-  double stopped = call->monitor->stop && *call->monitor->stop;
-  ingot_reduce(call->comm, &stopped, 1, MPI_MAX);
-  return stopped ? INGOT_ERROR(INGOT_STOPPED, "stopped on request: %.900s", error->message)
-                 : status;
+  if (!ingot_stop_is_asked_of_any(call->comm, call->monitor)) return status;
+  return INGOT_ERROR(INGOT_STOPPED, "stopped on request: %.900s", error->message);
 }
 
 ingot_status ingot_command_run(MPI_Comm comm, const char *name, const ingot_options *options,

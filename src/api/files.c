@@ -1,5 +1,6 @@
 /* The files that a command reads and writes. */
 #include "api/command.h"
+#include "base/path.h"
 #include "io/overwrite.h"
 #include "io/table_file.h"
 
@@ -24,8 +25,8 @@ static bool writes_hdf5(const ingot_api_command *command) {
 
 static ingot_status check_ending(const char *output, ingot_error *error) {
   static const char *const others[] = {".csv", ".tsv", ".txt", ".xlsx", ".png", ".svg", ".pdf"};
-  const char *ending = strrchr(output, '.');
-  for (size_t i = 0; ending && i < INGOT_COUNT(others); i++)
+  const char *ending = ingot_path_ending(output);
+  for (size_t i = 0; i < INGOT_COUNT(others); i++)
     INGOT_REQUIRE(
         strcasecmp(ending, others[i]) != 0, INGOT_BAD_INPUT,
         "-o cannot write %s here; use --csv >FILE for a table, or --plot FILE for a picture",
@@ -56,7 +57,6 @@ ingot_status ingot_api_only_argument(const ingot_options *options, const char *w
 
 ingot_status ingot_api_change_extension(const char *path, const char *extension, ingot_arena *arena,
                                         const char **changed, ingot_error *error) {
-  const char *dot = strrchr(path, '.');
-  const size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-  return ingot_arena_print(arena, changed, error, "%.*s.%s", (int)stem, path, extension);
+  const int stem = (int)(ingot_path_ending(path) - path);
+  return ingot_arena_print(arena, changed, error, "%.*s.%s", stem, path, extension);
 }

@@ -56,17 +56,24 @@ void ingot_arena_free(ingot_arena *arena) {
   }
 }
 
+ingot_status ingot_arena_vprint(ingot_arena *arena, const char **text, ingot_error *error,
+                                const char *format, va_list arguments) {
+  va_list copy;
+  va_copy(copy, arguments);
+  const size_t size = (size_t)vsnprintf(NULL, 0, format, copy) + 1;
+  va_end(copy);
+  char *printed;
+  INGOT_ALLOCATE(arena, printed, size);
+  vsnprintf(printed, size, format, arguments);
+  *text = printed;
+  return INGOT_OK;
+}
+
 ingot_status ingot_arena_print(ingot_arena *arena, const char **text, ingot_error *error,
                                const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  const ingot_status status = ingot_arena_vprint(arena, text, error, format, arguments);
   va_end(arguments);
-  char *printed;
-  INGOT_ALLOCATE(arena, printed, size);
-  va_start(arguments, format);
-  vsnprintf(printed, size, format, arguments);
-  va_end(arguments);
-  *text = printed;
-  return INGOT_OK;
+  return status;
 }

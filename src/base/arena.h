@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 
 typedef struct {
@@ -20,6 +21,9 @@ void ingot_arena_free(ingot_arena *arena);
 /* Formats into new memory of the arena. */
 ingot_status ingot_arena_print(ingot_arena *arena, const char **text, ingot_error *error,
                                const char *format, ...) INGOT_PRINTF(4);
+ingot_status ingot_arena_vprint(ingot_arena *arena, const char **text, ingot_error *error,
+                                const char *format, va_list arguments)
+    __attribute__((format(printf, 4, 0)));
 
 #define INGOT_SCRATCH(name) INGOT_SCOPED(ingot_arena_free) ingot_arena name = {0}
 

@@ -22,6 +22,10 @@ const char *ingot_column_plain_name(const ingot_column *column) {
   return dot ? dot + 1 : column->name;
 }
 
+const char *ingot_column_shown_unit(const ingot_column *column) {
+  return column->unit && strcmp(column->unit, "1") != 0 ? column->unit : "";
+}
+
 int ingot_columns_find_role(const ingot_column *columns, size_t count, ingot_column_role role) {
   for (size_t i = 0; i < count; i++)
     if (columns[i].role == role) return (int)i;

@@ -31,3 +31,6 @@ int ingot_columns_find_sibling(const ingot_column *columns, size_t count, const 
 
 /* Whether a description's name, in which El stands for any element, covers `name` in any case. */
 bool ingot_column_pattern_matches(const char *pattern, const char *name);
+
+/* The unit as people are shown it: empty for a pure number, and for text. */
+const char *ingot_column_shown_unit(const ingot_column *column);

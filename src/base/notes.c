@@ -6,15 +6,12 @@
 
 ingot_status ingot_notes_set(ingot_notes *notes, const char *name, ingot_error *error,
                              const char *format, ...) {
+  const char *text;
   va_list arguments;
   va_start(arguments, format);
-  const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+  const ingot_status printed = ingot_arena_vprint(&notes->arena, &text, error, format, arguments);
   va_end(arguments);
-  char *text;
-  INGOT_ALLOCATE(&notes->arena, text, size);
-  va_start(arguments, format);
-  vsnprintf(text, size, format, arguments);
-  va_end(arguments);
+  INGOT_TRY(printed);
 
   ingot_note **place = &notes->first;
   while (*place && strcmp((*place)->name, name) != 0) place = &(*place)->next;

@@ -1,5 +1,6 @@
 #include "io/overwrite.h"
 
+#include "base/path.h"
 #include "io/stages.h"
 
 #include <libgen.h>
@@ -14,17 +15,13 @@ static bool same_inode(const char *first, const char *second) {
          a.st_ino == b.st_ino;
 }
 
-static const char *name_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 bool ingot_overwrite_same_file(const char *first, const char *second) {
   char a[PATH_MAX], b[PATH_MAX];
   snprintf(a, sizeof a, "%s", first);
   snprintf(b, sizeof b, "%s", second);
   return same_inode(first, second) ||
-         (strcmp(name_of(first), name_of(second)) == 0 && same_inode(dirname(a), dirname(b)));
+         (strcmp(ingot_path_name(first), ingot_path_name(second)) == 0 &&
+          same_inode(dirname(a), dirname(b)));
 }
 
 ingot_status ingot_overwrite_check(const char *output, const char *input, ingot_error *error) {

@@ -1,5 +1,6 @@
 #include "io/table_file.h"
 
+#include "base/path.h"
 #include "io/csv.h"
 #include "io/file.h"
 #include "io/workbook_write.h"
@@ -23,17 +24,13 @@ struct ingot_table_file {
   ingot_buffer text;
 };
 
-static bool ends_in(const char *path, const char *ending) {
-  const char *dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, ending) == 0;
-}
-
 bool ingot_table_file_named(const char *path) {
-  return ends_in(path, ".csv") || ends_in(path, ".xlsx");
+  return ingot_path_ends_in(path, ".csv") || ingot_path_ends_in(path, ".xlsx");
 }
 
 ingot_status ingot_table_file_check_rows(const char *path, uint64_t row_count, ingot_error *error) {
-  INGOT_REQUIRE(!ends_in(path, ".xlsx") || row_count <= INGOT_WORKBOOK_MAX_ROWS, INGOT_BAD_INPUT,
+  INGOT_REQUIRE(!ingot_path_ends_in(path, ".xlsx") || row_count <= INGOT_WORKBOOK_MAX_ROWS,
+                INGOT_BAD_INPUT,
                 "cannot write %s: a workbook holds at most %d rows; keep fewer with --where, or "
                 "write .csv or .h5",
                 path, INGOT_WORKBOOK_MAX_ROWS);
@@ -73,7 +70,7 @@ ingot_status ingot_table_file_create(const char *path, const ingot_table *layout
                                      ingot_table_file **file, ingot_error *error) {
   *file = calloc(1, sizeof **file);
   INGOT_REQUIRE(*file, INGOT_FAILED, "out of memory");
-  (*file)->workbook = ends_in(path, ".xlsx");
+  (*file)->workbook = ingot_path_ends_in(path, ".xlsx");
   (*file)->force = force;
   const ingot_status status = begin(*file, path, layout, error);
   if (status != INGOT_OK) ingot_table_file_close(file);

@@ -1,4 +1,5 @@
 /* The parts of a workbook that all its sheets share: their list, the strings and the styles. */
+#include "base/path.h"
 #include "io/workbook_parts.h"
 
 #include <ctype.h>
@@ -54,7 +55,7 @@ static const char *related(const reader *self, const char *type, const char *id)
 
 static ingot_status read_relations(reader *self, const char *part, ingot_error *error) {
   ingot_arena *arena = &self->book->arena;
-  const char *name = strrchr(part, '/') ? strrchr(part, '/') + 1 : part;
+  const char *name = ingot_path_name(part);
   const char *list;
   INGOT_TRY(ingot_arena_print(arena, &self->folder, error, "%.*s", (int)(name - part), part));
   INGOT_TRY(ingot_arena_print(arena, &list, error, "%s_rels/%s.rels", self->folder, name));

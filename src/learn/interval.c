@@ -1,5 +1,6 @@
 #include "learn/interval.h"
 
+#include "base/sort.h"
 #include "learn/scores.h"
 
 #include <math.h>

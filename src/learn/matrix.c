@@ -26,6 +26,12 @@ ingot_status ingot_matrix_select(ingot_matrix matrix, ingot_subset rows, ingot_s
   return INGOT_OK;
 }
 
+ingot_status ingot_matrix_copy(ingot_matrix matrix, ingot_arena *arena, ingot_matrix *copy,
+                               ingot_error *error) {
+  return ingot_matrix_select(matrix, (ingot_subset){.count = matrix.rows},
+                             (ingot_subset){.count = matrix.columns}, arena, copy, error);
+}
+
 ingot_status ingot_scaling_fit(ingot_matrix matrix, ingot_scaling_kind kind, ingot_arena *arena,
                                ingot_scaling *scaling, ingot_error *error) {
   INGOT_ALLOCATE(arena, scaling->offsets, matrix.columns);

@@ -31,6 +31,8 @@ static inline size_t ingot_subset_at(ingot_subset subset, size_t i) {
 
 ingot_status ingot_matrix_select(ingot_matrix matrix, ingot_subset rows, ingot_subset columns,
                                  ingot_arena *arena, ingot_matrix *part, ingot_error *error);
+ingot_status ingot_matrix_copy(ingot_matrix matrix, ingot_arena *arena, ingot_matrix *copy,
+                               ingot_error *error);
 
 /* Maps each column's x to (x - offset) / scale. A constant column has scale 1. */
 typedef struct {

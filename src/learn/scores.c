@@ -66,16 +66,6 @@ double ingot_correlation(ingot_matrix matrix, size_t column, const double *value
                                                                             : 0;
 }
 
-static int ascending(const void *a, const void *b) {
-  const double left = *(const double *)a;
-  const double right = *(const double *)b;
-  return (left > right) - (left < right);
-}
-
-void ingot_sort(size_t count, double *values) {
-  qsort(values, count, sizeof *values, ascending);
-}
-
 double ingot_quantile(size_t count, const double *sorted, double share) {
   const double place = share * (double)(count - 1);
   const size_t below = (size_t)place;

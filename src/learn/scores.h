@@ -26,8 +26,6 @@ double ingot_mean(size_t count, const double *values);
 /* Pearson's coefficient of one column with `values`; 0 if either is constant. */
 double ingot_correlation(ingot_matrix matrix, size_t column, const double *values);
 
-void ingot_sort(size_t count, double *values);
-
 /* Of sorted values, interpolated. */
 double ingot_quantile(size_t count, const double *sorted, double share);
 

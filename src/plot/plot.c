@@ -1,4 +1,5 @@
 /* The page: panels in a grid, a title and a caption, in one of the formats. */
+#include "base/path.h"
 #include "plot/view.h"
 
 #include <cairo-pdf.h>
@@ -35,9 +36,8 @@ typedef struct {
 
 ingot_status ingot_plot_format_of(const char *path, ingot_plot_format *format, ingot_error *error) {
   static const char *const extensions[] = {".png", ".svg", ".pdf"};
-  const char *dot = strrchr(path, '.');
-  for (size_t i = 0; dot && i < INGOT_COUNT(extensions); i++)
-    if (!strcasecmp(dot, extensions[i])) {
+  for (size_t i = 0; i < INGOT_COUNT(extensions); i++)
+    if (ingot_path_ends_in(path, extensions[i])) {
       *format = (ingot_plot_format)i;
       return INGOT_OK;
     }

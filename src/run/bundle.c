@@ -1,6 +1,7 @@
 #include "run/bundle.h"
 
 #include "base/parallel.h"
+#include "base/stop.h"
 #include "io/result_file.h"
 #include "run/draft.h"
 
@@ -91,8 +92,7 @@ static ingot_status copy_member(const copying *self, const char *path, hid_t fil
     end = ingot_result_shape_step(&result->shape, first);
     *turn = (*turn + 1) % self->copiers;
     if (*turn * self->spacing != ingot_rank(self->comm)) continue;
-    INGOT_REQUIRE(!self->monitor->stop || !*self->monitor->stop, INGOT_STOPPED,
-                  "stopped on request");
+    INGOT_TRY(ingot_stop_check(self->monitor, error));
     for (size_t column = 0; column < result->layout.column_count; column++) {
       const char *cells;
       INGOT_TRY(ingot_result_read_blocks(result, column, first, end, &cells, error));

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/stop.h"
 #include "run/draft.h"
 #include "run/long_cells.h"
 #include "run/part.h"
@@ -108,8 +109,7 @@ static ingot_status write_stripe(gathering *self, const ingot_stripe *stripe, in
                                   cells, error));
   }
   ingot_progress_update(&self->progress, (double)survey->first_rows[stripe->end_part]);
-  INGOT_REQUIRE(!self->monitor->stop || !*self->monitor->stop, INGOT_STOPPED, "stopped on request");
-  return INGOT_OK;
+  return ingot_stop_check(self->monitor, error);
 }
 
 static ingot_status read_own(gathering *self, uint64_t part, char *bytes, ingot_error *error) {

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/simd.h"
+#include "base/stop.h"
 #include "base/text.h"
 #include "io/file.h"
 #include "run/bundle.h"
@@ -190,14 +191,6 @@ static ingot_status compute(runner *self, MPI_Comm comm, const ingot_monitor *mo
   return INGOT_OK;
 }
 
-/* Collective. The signal may itself have made a call fail, inside MPI-IO for instance. A failure of
- * another cause comes back on resuming. */
-static bool is_signalled(MPI_Comm comm, const ingot_monitor *monitor) {
-  double signalled = monitor->stop && *monitor->stop;
-  ingot_reduce(comm, &signalled, 1, MPI_MAX);
-  return signalled > 0;
-}
-
 ingot_status ingot_run_production(MPI_Comm comm, const ingot_production *production,
                                   const ingot_run_settings *settings, const ingot_monitor *monitor,
                                   ingot_result **result, ingot_error *error) {
@@ -217,7 +210,9 @@ ingot_status ingot_run_production(MPI_Comm comm, const ingot_production *product
   INGOT_TRY(ingot_store_open(comm, &self.request, &self.store, error));
   if (ingot_rank(comm) == 0) ingot_text_remarks(monitor->log, production->remarks);
   ingot_status status = compute(&self, comm, monitor, result, error);
-  if (status == INGOT_FAILED && is_signalled(comm, monitor)) status = INGOT_STOPPED;
+  /* The signal may itself have made a call fail, inside MPI-IO for instance. A failure of another
+   * cause comes back on resuming. */
+  if (status == INGOT_FAILED && ingot_stop_is_asked_of_any(comm, monitor)) status = INGOT_STOPPED;
   if (status == INGOT_STOPPED)
     ingot_error_set(error, "%s",
                     settings->output

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/stop.h"
 
 #include <limits.h>
 #include <math.h>
@@ -64,14 +65,10 @@ static void halt(scheduler *self) {
     MPI_Send(NULL, 0, MPI_BYTE, leader, HALT, self->leaders);
 }
 
-static bool signalled(const scheduler *self) {
-  return self->monitor->stop && *self->monitor->stop;
-}
-
 static uint64_t deal(scheduler *self, int report) {
   const ingot_job *job = self->job;
   self->done_count += report == DONE;
-  if (report == GAVE_UP || signalled(self)) halt(self);
+  if (report == GAVE_UP || ingot_stop_is_asked(self->monitor)) halt(self);
   while (self->next_item < job->item_count && is_finished(job, self->next_item)) self->next_item++;
   return self->halted || self->next_item == job->item_count ? NO_ITEM : self->next_item++;
 }
@@ -87,7 +84,7 @@ static bool has_message(const scheduler *self, int source, int tag, MPI_Status *
 /* Answers every waiting report, and says whether there was one. */
 static bool serve(scheduler *self) {
   bool served = false;
-  if (signalled(self)) halt(self);
+  if (ingot_stop_is_asked(self->monitor)) halt(self);
   for (MPI_Status about; has_message(self, MPI_ANY_SOURCE, REPORT, &about); served = true) {
     int report;
     MPI_Recv(&report, 1, MPI_INT, about.MPI_SOURCE, REPORT, self->leaders, MPI_STATUS_IGNORE);
@@ -114,7 +111,7 @@ static ingot_status poll(void *context, ingot_error *error) {
       self->halted = true;
     self->next_probe = ingot_seconds() + seconds_between_probes;
   }
-  int stop = self->halted || signalled(self);
+  int stop = self->halted || ingot_stop_is_asked(self->monitor);
   MPI_Allreduce(MPI_IN_PLACE, &stop, 1, MPI_INT, MPI_LOR, self->group);
   INGOT_REQUIRE(!stop, INGOT_STOPPED, "stopped on request");
   return INGOT_OK;

@@ -1,6 +1,7 @@
 #include "run/store.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/progress.h"
 #include "io/file.h"
 #include "io/seal.h"
@@ -305,7 +306,7 @@ void ingot_store_name(const ingot_store *store, const char *name, const char *pa
   ingot_error ignored;
   if (ingot_buffer_print(&link, &ignored, "%s/" INGOT_FINISHED_STAGE_PREFIX "%s",
                          store->folder.data, name) == INGOT_OK &&
-      symlink(strrchr(path, '/') + 1, link.data) != 0)
+      symlink(ingot_path_name(path), link.data) != 0)
     errno = 0;
 }
 

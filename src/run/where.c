@@ -73,7 +73,8 @@ ingot_status ingot_where_list_columns(ingot_where *self, const ingot_options *op
   return INGOT_OK;
 }
 
-int ingot_where_derived_place(const ingot_where *self, size_t column) {
+/* For a column of `layout`: its place among the derived method's, or else -1. */
+static int derived_place(const ingot_where *self, size_t column) {
   if (column < self->first_derived || column >= self->first_derived + self->derived_count)
     return -1;
   return (int)((const size_t *)self->derived_places.data)[column - self->first_derived];
@@ -97,7 +98,7 @@ static ingot_status add_test(ingot_where *self, const char *text, ingot_error *e
   INGOT_TRY(ingot_where_column(self, test.condition.column, &test.column, error));
   const ingot_column *column = &self->layout.columns[test.column];
   INGOT_TRY(ingot_condition_check(&test.condition, column, error));
-  test.picks = picks(column) || ingot_where_derived_place(self, test.column) >= 0;
+  test.picks = picks(column) || derived_place(self, test.column) >= 0;
   self->tests[self->test_count++] = test;
   return INGOT_OK;
 }
@@ -222,7 +223,7 @@ ingot_status ingot_where_test_derived(ingot_where *self, const ingot_table *rows
   size_t *places = (size_t *)self->derived_rows.data;
   for (size_t i = 0; i < *count; i++) places[i] = i;
   for (const ingot_where_test *test = self->tests; test < self->tests + self->test_count; test++) {
-    const int place = ingot_where_derived_place(self, test->column);
+    const int place = derived_place(self, test->column);
     if (place >= 0)
       *count = ingot_condition_narrow(&test->condition, &self->derived.rows.table, (size_t)place,
                                       places, *count);
@@ -240,7 +241,7 @@ ingot_status ingot_where_apply(ingot_where *self, const ingot_table *rows, size_
   size_t *listed = (size_t *)self->passed.data;
   for (size_t i = 0; i < count; i++) listed[i] = start + i;
   for (const ingot_where_test *test = self->tests; test < self->tests + self->test_count; test++)
-    if ((test->picks || !self->over_series) && ingot_where_derived_place(self, test->column) < 0)
+    if ((test->picks || !self->over_series) && derived_place(self, test->column) < 0)
       count = ingot_condition_narrow(&test->condition, rows, given_column(self, test->column),
                                      listed, count);
   if (self->over_series) INGOT_TRY(require_in_all(self, rows, first, end, listed, &count, error));
@@ -250,7 +251,7 @@ ingot_status ingot_where_apply(ingot_where *self, const ingot_table *rows, size_
   const size_t first_kept = kept->row_count;
   INGOT_TRY(ingot_table_add_rows(kept, count, error));
   for (size_t column = 0; column < kept->column_count; column++) {
-    const int place = ingot_where_derived_place(self, column);
+    const int place = derived_place(self, column);
     INGOT_TRY(place >= 0
                   ? ingot_table_copy_cells(kept, column, first_kept, &self->derived.rows.table,
                                            (size_t)place, places, count, error)

@@ -54,9 +54,6 @@ void ingot_where_require_text(ingot_where *self, size_t column, const char *text
 ingot_status ingot_where_list_columns(ingot_where *self, const ingot_options *options,
                                       ingot_buffer *columns, ingot_error *error);
 
-/* For a column of `layout`: its place among the derived method's, or else -1. */
-int ingot_where_derived_place(const ingot_where *self, size_t column);
-
 /* Keeps of `*count` listed rows of a table with the columns x_El those that pass the conditions on
  * derived columns. */
 ingot_status ingot_where_test_derived(ingot_where *self, const ingot_table *rows, size_t *listed,

@@ -27,6 +27,13 @@ ingot_status ingot_space_hold(ingot_space *space, size_t size, void (*release)(v
 int ingot_space_find_element(const ingot_space *space, int element);
 int ingot_space_add_element(ingot_space *space, int element);
 
+typedef struct {
+  char text[8];
+} ingot_fraction_name;
+
+/* x_El. */
+ingot_fraction_name ingot_fraction_column_name(int element);
+
 /* The element of a column named x_El in any letter case, or -1. */
 int ingot_fraction_column_element(const char *name);
 

@@ -29,6 +29,12 @@ int ingot_space_add_element(ingot_space *space, int element) {
   return space->element_count++;
 }
 
+ingot_fraction_name ingot_fraction_column_name(int element) {
+  ingot_fraction_name name;
+  snprintf(name.text, sizeof name.text, "x_%s", ingot_element_symbol(element));
+  return name;
+}
+
 int ingot_fraction_column_element(const char *name) {
   return strncasecmp(name, "x_", 2) == 0 ? ingot_element_find_any_case(name + 2) : -1;
 }
@@ -40,11 +46,11 @@ ingot_status ingot_space_lay_out(ingot_space *space, ingot_error *error) {
       &space->layout,
       (ingot_column){"status", INGOT_TEXT, .label = "Status", .role = INGOT_ROLE_STATUS}, error));
   for (int i = 0; i < space->element_count; i++) {
-    char name[8];
-    snprintf(name, sizeof name, "x_%s", ingot_element_symbol(space->elements[i]));
+    const ingot_fraction_name name = ingot_fraction_column_name(space->elements[i]);
+
     INGOT_TRY(ingot_table_add_column(
-        &space->layout, (ingot_column){name, INGOT_NUMBER, "1", .role = INGOT_ROLE_COMPOSITION},
-        error));
+        &space->layout,
+        (ingot_column){name.text, INGOT_NUMBER, "1", .role = INGOT_ROLE_COMPOSITION}, error));
   }
   return INGOT_OK;
 }

@@ -246,3 +246,8 @@ ingot_status ingot_space_read(const ingot_space *space, uint64_t first, size_t c
   INGOT_TRY(ingot_space_read_unnamed(space, first, count, rows, error));
   return ingot_space_name_rows(space, rows, 0, INGOT_SPACE_FIRST_FRACTION, error);
 }
+
+bool ingot_space_is_listed(const ingot_notes *notes) {
+  const char *name = ingot_notes_get(notes, "space");
+  return !name || strcmp(name, "list") == 0 || strcmp(name, "table") == 0;
+}

@@ -82,5 +82,9 @@ ingot_status ingot_space_name_rows(const ingot_space *space, ingot_table *rows, 
  * numbers if every cell of it is a number or empty, and text otherwise. */
 int ingot_space_find_carried(const ingot_space *space, const char *name);
 
+/* Whether the notes of a space, or of its result, are those of a list or a table: of alloys that
+ * were chosen one by one, and have no shape. */
+bool ingot_space_is_listed(const ingot_notes *notes);
+
 /* Reads "3/10". */
 bool ingot_space_read_part(const char *text, uint64_t *number, uint64_t *count);

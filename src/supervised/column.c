@@ -1,6 +1,7 @@
 #include "supervised/column.h"
 
 #include "base/amount.h"
+#include "base/sort.h"
 #include "learn/scores.h"
 
 #include <ctype.h>

@@ -1,6 +1,7 @@
 #include "supervised/distil.h"
 
 #include "base/parallel.h"
+#include "base/stop.h"
 #include "learn/fit.h"
 #include "learn/scores.h"
 #include "supervised/inputs.h"
@@ -189,9 +190,8 @@ static ingot_status fit_fold(void *context, ingot_fold *fold, ingot_error *error
   for (size_t m = 0; m < ensemble.count; m++) {
     INGOT_SCRATCH(one);
     ingot_matrix copy;
-    INGOT_TRY(ingot_training_check_stop(w->training, error));
-    INGOT_TRY(ingot_matrix_select(made_up, (ingot_subset){made_up.rows},
-                                  (ingot_subset){made_up.columns}, &one, &copy, error));
+    INGOT_TRY(ingot_stop_check(w->training->monitor, error));
+    INGOT_TRY(ingot_matrix_copy(made_up, &one, &copy, error));
     INGOT_TRY(imitate(&ensemble.members[m].network, copy,
                       outputs + INGOT_COMMITTEE_MEAN * points.rows + held_out.count,
                       (int)ceil(d->effort * d->steps), &fold->random, error));

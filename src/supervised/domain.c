@@ -1,5 +1,6 @@
 #include "supervised/domain.h"
 
+#include "base/sort.h"
 #include "learn/components.h"
 #include "learn/nearest.h"
 #include "learn/scores.h"
@@ -64,8 +65,7 @@ ingot_status ingot_domain_read(hid_t file, ingot_domain *domain, ingot_error *er
 
 static ingot_status scaled_copy(ingot_matrix inputs, ingot_scaling scaling, ingot_arena *arena,
                                 ingot_matrix *copy, ingot_error *error) {
-  INGOT_TRY(ingot_matrix_select(inputs, (ingot_subset){.count = inputs.rows},
-                                (ingot_subset){.count = inputs.columns}, arena, copy, error));
+  INGOT_TRY(ingot_matrix_copy(inputs, arena, copy, error));
   ingot_scaling_apply(scaling, *copy);
   return INGOT_OK;
 }

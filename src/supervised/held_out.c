@@ -4,6 +4,7 @@
 #include "chem/formula.h"
 #include "run/part.h"
 #include "run/run.h"
+#include "space/kinds.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,10 +51,9 @@ static ingot_status fill(ingot_table *table, size_t first, ingot_subset rows,
 static ingot_status fill_fractions(ingot_table *table, size_t first, const ingot_batch *alloys,
                                    ingot_subset rows, ingot_error *error) {
   for (int e = 0; e < alloys->element_count; e++) {
-    char name[8];
+    const ingot_fraction_name name = ingot_fraction_column_name(alloys->elements[e]);
     size_t index;
-    snprintf(name, sizeof name, "x_%s", ingot_element_symbol(alloys->elements[e]));
-    INGOT_TRY(find_or_add(table, (ingot_column){.name = name, .unit = "1"}, &index, error));
+    INGOT_TRY(find_or_add(table, (ingot_column){.name = name.text, .unit = "1"}, &index, error));
     for (size_t i = 0; i < rows.count; i++)
       ingot_table_numbers(table, index)[first + i] =
           alloys->fractions[ingot_subset_at(rows, i) * alloys->element_count + e];

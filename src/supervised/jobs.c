@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/stop.h"
 
 #include <limits.h>
 #include <string.h>
@@ -39,13 +40,13 @@ static ingot_status complete(const ingot_training *training, const ingot_jobs *j
                              ingot_buffer *finished, ingot_error *error) {
   INGOT_BUFFER(pages);
   if (!training->has_store) {
-    INGOT_TRY(ingot_training_check_stop(training, error));
+    INGOT_TRY(ingot_stop_check(training->monitor, error));
     return jobs->run(jobs->context, job, error);
   }
   const ingot_record record = {.kind = INGOT_STEP, .index = training->job_count + job};
   INGOT_TRY(ingot_store_read(&training->store, record, true, &pages, error));
   if (pages.size) return ingot_buffer_append(finished, pages.data, pages.size, error);
-  INGOT_TRY(ingot_training_check_stop(training, error));
+  INGOT_TRY(ingot_stop_check(training->monitor, error));
   INGOT_TRY(jobs->run(jobs->context, job, error));
   INGOT_TRY(take_pages(jobs, &pages, error));
   INGOT_TRY(ingot_buffer_append(finished, pages.data, pages.size, error));

@@ -8,6 +8,8 @@
 #include "io/file.h"
 #include "learn/scores.h"
 
+#include "base/path.h"
+#include "base/sort.h"
 #include "supervised/column.h"
 
 #include <ctype.h>
@@ -261,8 +263,7 @@ static ingot_status drop_strays(reader *r, table *t, ingot_error *error) {
 static ingot_status open_table(const reader *r, const char *path, const ingot_buffer *bytes,
                                table *t, ingot_error *error) {
   ingot_labelled *labelled = r->labelled;
-  const char *slash = strrchr(path, '/');
-  INGOT_TRY(ingot_arena_print(&labelled->arena, &t->name, error, "%s", slash ? slash + 1 : path));
+  INGOT_TRY(ingot_arena_print(&labelled->arena, &t->name, error, "%s", ingot_path_name(path)));
   const ingot_checksum checksum = ingot_checksum_of(bytes->data, bytes->size);
   INGOT_REQUIRE(!strstr(ingot_buffer_text(&labelled->sources), checksum.hex), INGOT_BAD_INPUT,
                 "this table is given twice");

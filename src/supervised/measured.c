@@ -1,5 +1,6 @@
 #include "supervised/measured.h"
 
+#include "base/column.h"
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -61,14 +62,14 @@ ingot_status ingot_measured_describe(const ingot_labelled *table, const ingot_co
                                      ingot_error *error) {
   INGOT_BUFFER(points);
   ingot_notes *notes = &evaluator->notes;
-  const bool has_unit = column->unit && strcmp(column->unit, "1") != 0;
+  const char *unit = ingot_column_shown_unit(column);
   INGOT_TRY(ingot_buffer_print(
       &evaluator->remarks, error,
       "%s%s: %zu measurements; mean leave-one-out error %.3g before (%s) and %.3g after%s%s\n",
       ingot_buffer_text(&table->remarks), column->name, table->alloys.count,
       correction->error_before,
       correction->kind == INGOT_OF_ERRORS ? "the model alone" : "their mean alone",
-      correction->error_after, has_unit ? ", in " : "", has_unit ? column->unit : ""));
+      correction->error_after, *unit ? ", in " : "", unit));
   INGOT_TRY(list_points(table, values, temperatures, &points, error));
   char before[INGOT_NUMBER_SIZE];
   char after[INGOT_NUMBER_SIZE];

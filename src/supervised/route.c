@@ -1,5 +1,6 @@
 #include "supervised/route.h"
 
+#include "base/sort.h"
 #include "learn/scores.h"
 
 #include <math.h>

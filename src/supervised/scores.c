@@ -1,5 +1,6 @@
 #include "supervised/scores.h"
 
+#include "base/sort.h"
 #include "learn/scores.h"
 
 #include <ctype.h>
@@ -77,6 +78,16 @@ ingot_status ingot_scores_print_domain(size_t count, const ingot_regression_scor
   return INGOT_OK;
 }
 
+typedef struct {
+  size_t count;
+  double base_rate;
+  double accuracy;       /* with the cut at one half */
+  double brier;          /* the mean of (p - label)^2 */
+  double base_brier;     /* that of always saying the base rate */
+  double auc;            /* the chance that a random 1 has a higher probability than a random 0 */
+  double miscalibration; /* the mean of |mean p - share of 1s| over ten bins, weighted by rows */
+} class_scores;
+
 /* The Mann-Whitney statistic of two sorted samples; a tie counts half. */
 static double area_under_curve(size_t one_count, const double *ones, size_t zero_count,
                                const double *zeros) {
@@ -91,9 +102,9 @@ static double area_under_curve(size_t one_count, const double *ones, size_t zero
   return one_count && zero_count ? wins / (double)one_count / (double)zero_count : NAN;
 }
 
-ingot_status ingot_class_scores_find(ingot_subset rows, const double *labels,
-                                     const double *probabilities, ingot_class_scores *scores,
-                                     ingot_error *error) {
+static ingot_status find_class_scores(ingot_subset rows, const double *labels,
+                                      const double *probabilities, class_scores *scores,
+                                      ingot_error *error) {
   enum { BINS = 10 };
   INGOT_SCRATCH(scratch);
   double *by_label[2];
@@ -101,7 +112,7 @@ ingot_status ingot_class_scores_find(ingot_subset rows, const double *labels,
   double excess[BINS + 1] = {0};
   INGOT_ALLOCATE(&scratch, by_label[0], rows.count);
   INGOT_ALLOCATE(&scratch, by_label[1], rows.count);
-  *scores = (ingot_class_scores){0};
+  *scores = (class_scores){0};
   for (size_t i = 0; i < rows.count; i++) {
     const size_t row = ingot_subset_at(rows, i);
     const double p = probabilities[row];
@@ -133,8 +144,8 @@ ingot_status ingot_class_scores_print_header(ingot_buffer *text, ingot_error *er
 ingot_status ingot_class_scores_print(const char *label, ingot_subset rows, const double *labels,
                                       const double *probabilities, ingot_buffer *text,
                                       ingot_error *error) {
-  ingot_class_scores s;
-  INGOT_TRY(ingot_class_scores_find(rows, labels, probabilities, &s, error));
+  class_scores s;
+  INGOT_TRY(find_class_scores(rows, labels, probabilities, &s, error));
   if (s.count == 0) return INGOT_OK;
   INGOT_TRY(print_label(label, text, error));
   INGOT_TRY(ingot_buffer_print(text, error, " %6zu %6.3f %6.3f %6.3f %9.3f", s.count, s.base_rate,

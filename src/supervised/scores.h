@@ -22,19 +22,7 @@ ingot_status ingot_scores_print_domain(size_t count, const ingot_regression_scor
                                        ingot_buffer *text, ingot_error *error);
 
 /* Probabilities against labels of 1 or 0. Rows where either is NaN do not count. */
-typedef struct {
-  size_t count;
-  double base_rate;
-  double accuracy;       /* with the cut at one half */
-  double brier;          /* the mean of (p - label)^2 */
-  double base_brier;     /* that of always saying the base rate */
-  double auc;            /* the chance that a random 1 has a higher probability than a random 0 */
-  double miscalibration; /* the mean of |mean p - share of 1s| over ten bins, weighted by rows */
-} ingot_class_scores;
 
-ingot_status ingot_class_scores_find(ingot_subset rows, const double *labels,
-                                     const double *probabilities, ingot_class_scores *scores,
-                                     ingot_error *error);
 ingot_status ingot_class_scores_print_header(ingot_buffer *text, ingot_error *error);
 ingot_status ingot_class_scores_print(const char *label, ingot_subset rows, const double *labels,
                                       const double *probabilities, ingot_buffer *text,

@@ -111,12 +111,6 @@ void ingot_training_remark(const ingot_training *training, const char *format, .
   fputc('\n', log);
 }
 
-ingot_status ingot_training_check_stop(const ingot_training *training, ingot_error *error) {
-  const ingot_monitor *monitor = training->monitor;
-  INGOT_REQUIRE(!monitor || !monitor->stop || !*monitor->stop, INGOT_STOPPED, "stopped on request");
-  return INGOT_OK;
-}
-
 ingot_status ingot_training_depend(ingot_training *training, const void *bytes, size_t size,
                                    ingot_error *error) {
   return ingot_buffer_print(&training->inputs, error, "%s\n", ingot_checksum_of(bytes, size).hex);

@@ -77,9 +77,6 @@ FILE *ingot_training_log(const ingot_training *training);
 void ingot_training_remark(const ingot_training *training, const char *format, ...) INGOT_PRINTF(2);
 void ingot_training_pass_on(const ingot_training *training, const ingot_buffer *remarks);
 
-/* INGOT_STOPPED once this rank is asked to stop. A long job may ask between its steps. */
-ingot_status ingot_training_check_stop(const ingot_training *training, ingot_error *error);
-
 /* On rank 0. Adds the version, the seed, the tables and the report to the model's notes, writes all
  * files and removes the checkpoints. */
 ingot_status ingot_training_finish(ingot_training *training, void *model, ingot_error *error);

@@ -1,4 +1,5 @@
 /* Components, borders, medoids, neighbours and t-SNE, against brute force and known answers. */
+#include "base/sort.h"
 #include "learn/border.h"
 #include "learn/components.h"
 #include "learn/medoids.h"

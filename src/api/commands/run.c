@@ -1,6 +1,7 @@
 /* ingot run CAMPAIGN.yaml */
 #include "api/command.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "present/report/report.h"
 #include "workflows/campaign/campaign.h"
 
@@ -37,7 +38,8 @@ static ingot_status read_settings(const char *path, const ingot_options *options
   *settings = (ingot_run_settings){.output = ingot_options_text(options, "output"),
                                    .resume = ingot_options_has(options, "resume"),
                                    .force = ingot_options_has(options, "force")};
-  const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *spelt;
+  const char *name = ingot_path_name(path);
+  const char *spelt;
   if (!settings->output)
     INGOT_TRY(ingot_api_change_extension(name, "h5", arena, &settings->output, error));
   INGOT_TRY(ingot_options_spell(options, arena, &spelt, error));

@@ -1,7 +1,9 @@
 /* ingot supercell ALLOY -o POSCAR */
 #include "api/command.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/progress.h"
+#include "base/stop.h"
 #include "chem/elements.h"
 #include "chem/formula.h"
 #include "io/file.h"
@@ -54,10 +56,8 @@ static void end_job(job *self) {
 
 static ingot_status watch(void *context, ingot_error *error) {
   job *self = context;
-  const volatile sig_atomic_t *stop = self->call->monitor->stop;
   ingot_progress_update(&self->progress, self->written);
-  return ingot_agree(self->call->comm,
-                     stop && *stop ? INGOT_ERROR(INGOT_STOPPED, "stopped") : INGOT_OK, error);
+  return ingot_agree(self->call->comm, ingot_stop_check(self->call->monitor, error), error);
 }
 
 /* Several cells are numbered before the ending: POSCAR-1, or cell-1.xyz. */
@@ -70,8 +70,7 @@ static ingot_status name_files(job *self, const ingot_composition *alloy, ingot_
     INGOT_TRY(ingot_arena_print(&self->arena, &path, error, "%s.vasp", name.data));
   }
   INGOT_TRY_AT(ingot_supercell_format_of(path, &self->format, error), "-o");
-  const char *dot = strrchr(path, '.');
-  const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+  const int stem = (int)(ingot_path_ending(path) - path);
   const int count = self->request.count;
   const int digits = 1 + (int)log10(count);
   INGOT_ALLOCATE(&self->arena, self->paths, count);

@@ -2,6 +2,7 @@
  * phases against temperature, along a path, or as a bar for each alloy. */
 #include "methods/calphad/figure.h"
 #include "methods/calphad/diagram.h"
+#include "space/space.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -277,8 +278,7 @@ ingot_status ingot_calphad_draw(ingot_figure *figure, ingot_error *error) {
   const bool ternary = ingot_figure_space_is(figure, "ternary");
   const bool path = ingot_figure_space_is(figure, "path");
   const bool range = ingot_result_note(figure->result, "series_column");
-  const bool named =
-      ingot_figure_space_is(figure, "list") || ingot_figure_space_is(figure, "table");
+  const bool named = ingot_space_is_listed(ingot_result_notes(figure->result));
   if (!ternary && !path && !(range && named) && total > MOST_BARS) return INGOT_OK;
 
   INGOT_SCOPED(release) equilibria all = {.figure = figure};

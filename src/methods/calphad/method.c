@@ -1,4 +1,5 @@
 /* Sets up the `calphad` evaluator: the database, its phases, the temperatures and the columns. */
+#include "base/sort.h"
 #include "methods/calphad/figure.h"
 #include "methods/calphad/job.h"
 #include "run/shares.h"
@@ -28,11 +29,6 @@ static const ingot_column calphad_columns[] = {
     INGOT_CALPHAD_DOMAIN_COLUMNS,
     {0}};
 
-static int compare_numbers(const void *one, const void *other) {
-  const double difference = *(const double *)one - *(const double *)other;
-  return (difference > 0) - (difference < 0);
-}
-
 static ingot_status read_temperatures(ingot_calphad_job *job, ingot_evaluator *evaluator,
                                       ingot_error *error) {
   job->temperatures = ingot_evaluator_condition(evaluator, "temperature");
@@ -41,7 +37,7 @@ static ingot_status read_temperatures(ingot_calphad_job *job, ingot_evaluator *e
   double *rising;
   INGOT_ALLOCATE(&evaluator->arena, rising, count);
   memcpy(rising, job->temperatures.values, count * sizeof *rising);
-  qsort(rising, count, sizeof *rising, compare_numbers);
+  ingot_sort(count, rising);
   job->temperatures.values = rising;
   return INGOT_OK;
 }

@@ -21,8 +21,6 @@ static void free_writer(writer *w) {
 static ingot_status write_sets(writer *w, const ingot_calphad_equilibrium *equilibrium, size_t row,
                                ingot_error *error) {
   const ingot_calphad_setup *setup = &w->job->setup;
-  ingot_buffer *lines[] = {&w->phases, &w->field, &w->compositions};
-  for (size_t i = 0; i < INGOT_COUNT(lines); i++) ingot_buffer_clear(lines[i]);
   for (int k = 0; k < equilibrium->set_count; k++) {
     const ingot_calphad_stable_set *set = &equilibrium->sets[k];
     INGOT_TRY(ingot_calphad_append_name(setup->database, set->phase, set->unordered, ";",
@@ -34,10 +32,10 @@ static ingot_status write_sets(writer *w, const ingot_calphad_equilibrium *equil
     INGOT_TRY(ingot_calphad_append_alloy(setup, w->batch, &equilibrium->subsystem, set->x,
                                          &w->compositions, error));
   }
-  for (size_t i = 0; i < INGOT_COUNT(lines); i++)
-    INGOT_TRY(ingot_table_set_text(&w->rows->table, INGOT_CALPHAD_PHASES + i, row,
-                                   ingot_buffer_text(lines[i]), error));
-  return INGOT_OK;
+  ingot_table *table = &w->rows->table;
+  INGOT_TRY(ingot_calphad_flush_line(&w->phases, table, INGOT_CALPHAD_PHASES, row, error));
+  INGOT_TRY(ingot_calphad_flush_line(&w->field, table, INGOT_CALPHAD_PHASE_FIELD, row, error));
+  return ingot_calphad_flush_line(&w->compositions, table, INGOT_CALPHAD_COMPOSITIONS, row, error);
 }
 
 static ingot_status write_row(writer *w, const ingot_calphad_equilibrium *equilibrium, size_t row,

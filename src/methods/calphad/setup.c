@@ -2,6 +2,7 @@
 
 #include "base/checksum.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "chem/elements.h"
 #include "databases/catalogue.h"
 #include "io/file.h"
@@ -49,7 +50,7 @@ static ingot_status parse(const char *path, const ingot_buffer *bytes, ingot_cal
   const ingot_checksum checksum = ingot_checksum_of(bytes->data, bytes->size);
   INGOT_TRY(ingot_arena_print(&setup->arena, &setup->sha256, error, "%s", checksum.hex));
   const ingot_catalogue_entry *known = ingot_catalogue_find(checksum.hex);
-  const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  const char *file = ingot_path_name(path);
   return ingot_arena_print(&setup->arena, &setup->name, error, "%s", known ? known->name : file);
 }
 
@@ -80,15 +81,10 @@ static ingot_status select_phases(const char *phases, const char *without, const
   return ingot_calphad_setup_find_domain(setup, error);
 }
 
-static bool is_listed(const ingot_space *space) {
-  const char *kind = ingot_notes_get(&space->notes, "space");
-  return !kind || !strcmp(kind, "list") || !strcmp(kind, "table");
-}
-
 /* In a list or a table only the rows that have a missing element fail. */
 static ingot_status match_elements(const ingot_space *space, ingot_calphad_setup *setup,
                                    ingot_evaluator *evaluator, ingot_error *error) {
-  const bool listed = is_listed(space);
+  const bool listed = ingot_space_is_listed(&space->notes);
   int known[INGOT_ELEMENT_COUNT];
   int count = 0;
   setup->element_count = space->element_count;
@@ -114,7 +110,7 @@ ingot_status ingot_calphad_setup_create(MPI_Comm comm, const ingot_options *opti
   INGOT_TRY(load(comm, name, setup, error));
   INGOT_TRY_AT(select_phases(phases, without, classes, setup, error), "%s", name);
   INGOT_TRY_AT(match_elements(space, setup, evaluator, error), "%s", name);
-  const bool row_by_row = is_listed(space) && space->size > 1;
+  const bool row_by_row = ingot_space_is_listed(&space->notes) && space->size > 1;
   INGOT_TRY_AT(ingot_calphad_setup_describe(setup, row_by_row, evaluator, error), "%s", name);
   const bool by_name = is_built_in(name) || ingot_catalogue_find(name);
   INGOT_TRY(ingot_notes_set(&evaluator->notes, "database_file", error, "%s",

@@ -44,3 +44,10 @@ ingot_status ingot_calphad_append_alloy(const ingot_calphad_setup *setup, const 
   }
   return INGOT_OK;
 }
+
+ingot_status ingot_calphad_flush_line(ingot_buffer *line, ingot_table *table, size_t column,
+                                      size_t row, ingot_error *error) {
+  INGOT_TRY(ingot_table_set_text(table, column, row, ingot_buffer_text(line), error));
+  ingot_buffer_clear(line);
+  return INGOT_OK;
+}

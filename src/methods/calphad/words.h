@@ -21,3 +21,7 @@ int ingot_calphad_place_of(const ingot_calphad_setup *setup,
 ingot_status ingot_calphad_append_alloy(const ingot_calphad_setup *setup, const ingot_batch *batch,
                                         const ingot_calphad_subsystem *subsystem, const double *x,
                                         ingot_buffer *line, ingot_error *error);
+
+/* Moves the line into a cell, and leaves it empty. */
+ingot_status ingot_calphad_flush_line(ingot_buffer *line, ingot_table *table, size_t column,
+                                      size_t row, ingot_error *error);

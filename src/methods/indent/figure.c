@@ -1,6 +1,7 @@
 /* The picture of `ingot indent` for a few compounds: hardness against load. */
 #include "methods/indent/figure.h"
 #include "present/figures/samples.h"
+#include "space/space.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,8 +62,7 @@ static ingot_status make_layers(ingot_figure *figure, const ingot_sample *sample
 ingot_status ingot_indent_draw(ingot_figure *figure, ingot_error *error) {
   INGOT_BUFFER(kept);
   const char *loads = ingot_result_note(figure->result, "loads_n");
-  const bool named =
-      ingot_figure_space_is(figure, "list") || ingot_figure_space_is(figure, "table");
+  const bool named = ingot_space_is_listed(ingot_result_notes(figure->result));
   const uint64_t rows =
       ingot_result_row_count(figure->result) - ingot_result_failed_count(figure->result);
   uint64_t load_count = 1;

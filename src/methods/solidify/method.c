@@ -2,6 +2,7 @@
 #include "methods/calphad/words.h"
 #include "methods/solidify/figure.h"
 #include "physics/calphad/scheil.h"
+#include "run/one_by_one.h"
 
 #include <math.h>
 
@@ -52,11 +53,12 @@ typedef struct {
   ingot_buffer solids, text;
 } job;
 
-static ingot_status flush_text(job *j, ingot_table *table, size_t column, size_t row,
-                               ingot_error *error) {
-  INGOT_TRY(ingot_table_set_text(table, column, row, ingot_buffer_text(&j->text), error));
-  ingot_buffer_clear(&j->text);
-  return INGOT_OK;
+static ingot_status compute(void *state, const ingot_work *work, const ingot_batch *batch,
+                            size_t point, ingot_error *error) {
+  (void)work;
+  job *j = state;
+  INGOT_TRY(ingot_calphad_setup_take_alloy(&j->setup, batch, point, error));
+  return ingot_calphad_scheil(j->setup.engine, j->setup.fractions, j->cooling, &j->path, error);
 }
 
 static ingot_status write_texts(job *j, const ingot_batch *batch, ingot_table *table, size_t row,
@@ -65,7 +67,7 @@ static ingot_status write_texts(job *j, const ingot_batch *batch, ingot_table *t
   const ingot_tdb *database = j->setup.database;
   INGOT_TRY(ingot_calphad_append_name(database, path->primary.phase, path->primary.unordered, "",
                                       &j->text, error));
-  INGOT_TRY(flush_text(j, table, PRIMARY, row, error));
+  INGOT_TRY(ingot_calphad_flush_line(&j->text, table, PRIMARY, row, error));
 
   INGOT_TRY(ingot_calphad_scheil_solids(path, &j->solids, error));
   const ingot_calphad_solid *solids = (const ingot_calphad_solid *)j->solids.data;
@@ -74,11 +76,11 @@ static ingot_status write_texts(job *j, const ingot_batch *batch, ingot_table *t
                                         &j->text, error));
     INGOT_TRY(ingot_calphad_append_number("=", solids[k].amount, &j->text, error));
   }
-  INGOT_TRY(flush_text(j, table, SOLIDS, row, error));
+  INGOT_TRY(ingot_calphad_flush_line(&j->text, table, SOLIDS, row, error));
 
   INGOT_TRY(ingot_calphad_append_alloy(&j->setup, batch, &path->subsystem,
                                        path->steps[path->count - 1].melt_x, &j->text, error));
-  return flush_text(j, table, LAST_MELT, row, error);
+  return ingot_calphad_flush_line(&j->text, table, LAST_MELT, row, error);
 }
 
 /* Along the path, temperatures mean nothing beyond 0.01 K. */
@@ -86,8 +88,9 @@ static double rounded(double temperature) {
   return round(100 * temperature) / 100;
 }
 
-static ingot_status write_row(job *j, const ingot_batch *batch, ingot_table *table, size_t row,
+static ingot_status write_row(void *state, const ingot_batch *batch, ingot_table *table, size_t row,
                               ingot_error *error) {
+  job *j = state;
   const ingot_calphad_scheil_path *path = &j->path;
   const double end = ingot_calphad_scheil_temperature(path, 0.99);
   const double numbers[] = {[LIQUIDUS] = path->liquidus,
@@ -113,20 +116,8 @@ static ingot_status write_row(job *j, const ingot_batch *batch, ingot_table *tab
 static ingot_status evaluate(void *state, const ingot_work *work, const ingot_batch *batch,
                              int variant, ingot_rows *rows, ingot_error *error) {
   (void)variant;
-  job *j = state;
-  for (size_t point = 0; point < batch->count; point++) {
-    INGOT_TRY(ingot_poll(&work->poller, error));
-    size_t row;
-    INGOT_TRY(ingot_rows_add(rows, point, &row, error));
-    ingot_error why;
-    if (ingot_calphad_setup_take_alloy(&j->setup, batch, point, &why) == INGOT_OK &&
-        ingot_calphad_scheil(j->setup.engine, j->setup.fractions, j->cooling, &j->path, &why) ==
-            INGOT_OK)
-      INGOT_TRY(write_row(j, batch, &rows->table, row, error));
-    else
-      INGOT_TRY(ingot_rows_fail(rows, row, why.message, error));
-  }
-  return INGOT_OK;
+  static const ingot_row_maker maker = {.compute = compute, .write = write_row};
+  return ingot_rows_one_by_one(&maker, state, work, batch, rows, error);
 }
 
 static void release(void *state) {

@@ -1,8 +1,10 @@
 /* `ingot window`: the temperatures at which an alloy can be worked, annealed and used. */
+#include "base/text.h"
 #include "methods/calphad/words.h"
 #include "methods/window/figure.h"
 #include "physics/calphad/metastable.h"
 #include "physics/calphad/window.h"
+#include "run/one_by_one.h"
 
 #include <math.h>
 #include <string.h>
@@ -82,8 +84,9 @@ typedef struct {
   ingot_buffer text;
 } job;
 
-static ingot_status compute(job *j, const ingot_work *work, const ingot_batch *batch, size_t point,
-                            ingot_error *error) {
+static ingot_status compute(void *state, const ingot_work *work, const ingot_batch *batch,
+                            size_t point, ingot_error *error) {
+  job *j = state;
   ingot_calphad *engine = j->setup.engine;
   const double *fractions = j->setup.fractions;
   INGOT_TRY(ingot_calphad_setup_take_alloy(&j->setup, batch, point, error));
@@ -112,25 +115,28 @@ static ingot_status append_field(job *j, const ingot_calphad_field *field, ingot
 
 static ingot_status write_fields(job *j, ingot_table *table, size_t row, ingot_error *error) {
   const ingot_calphad_window *window = &j->window;
-  ingot_buffer_clear(&j->text);
+
   for (size_t i = 0; i < window->field_count; i++) {
     const ingot_calphad_field *field = &window->fields[i];
     INGOT_TRY(append_field(j, field, error));
     INGOT_TRY(ingot_calphad_append_number("=", field->low, &j->text, error));
     INGOT_TRY(ingot_calphad_append_number(":", field->high, &j->text, error));
   }
-  INGOT_TRY(ingot_table_set_text(table, FIELDS, row, ingot_buffer_text(&j->text), error));
+  INGOT_TRY(ingot_calphad_flush_line(&j->text, table, FIELDS, row, error));
   ingot_table_numbers(table, SINGLE_RANGE)[row] = 0;
   if (!window->single) return INGOT_OK;
   ingot_table_numbers(table, SINGLE_LOW)[row] = window->single->low;
   ingot_table_numbers(table, SINGLE_HIGH)[row] = window->single->high;
   ingot_table_numbers(table, SINGLE_RANGE)[row] = window->single->high - window->single->low;
-  ingot_buffer_clear(&j->text);
+
   INGOT_TRY(append_field(j, window->single, error));
-  return ingot_table_set_text(table, SINGLE_PHASE, row, j->text.data, error);
+  return ingot_calphad_flush_line(&j->text, table, SINGLE_PHASE, row, error);
 }
 
-static ingot_status write_row(job *j, ingot_table *table, size_t row, ingot_error *error) {
+static ingot_status write_row(void *state, const ingot_batch *batch, ingot_table *table, size_t row,
+                              ingot_error *error) {
+  (void)batch;
+  job *j = state;
   const ingot_calphad_window *window = &j->window;
   ingot_table_numbers(table, SOLIDUS)[row] = window->solidus;
   ingot_table_numbers(table, LIQUIDUS)[row] = window->liquidus;
@@ -150,32 +156,23 @@ static ingot_status write_row(job *j, ingot_table *table, size_t row, ingot_erro
 static ingot_status evaluate(void *state, const ingot_work *work, const ingot_batch *batch,
                              int variant, ingot_rows *rows, ingot_error *error) {
   (void)variant;
-  for (size_t point = 0; point < batch->count; point++) {
-    INGOT_TRY(ingot_poll(&work->poller, error));
-    size_t row;
-    INGOT_TRY(ingot_rows_add(rows, point, &row, error));
-    ingot_error why;
-    if (compute(state, work, batch, point, &why) == INGOT_OK)
-      INGOT_TRY(write_row(state, &rows->table, row, error));
-    else
-      INGOT_TRY(ingot_rows_fail(rows, row, why.message, error));
-  }
-  return INGOT_OK;
+  static const ingot_row_maker maker = {.compute = compute, .write = write_row};
+  return ingot_rows_one_by_one(&maker, state, work, batch, rows, error);
 }
 
 /* Finds the `count` phases that a list names; all are -1 if it is NULL. */
 static ingot_status find_phases(const ingot_calphad_setup *setup, const char *list, int count,
                                 int *phases, ingot_error *error) {
   for (int i = 0; i < count; i++) phases[i] = -1;
-  for (int i = 0; list && i < count; i++) {
-    list += strspn(list, " ");
-    const size_t length = strcspn(list, ", ");
-    char name[128];
-    snprintf(name, sizeof name, "%.*s", (int)length, list);
-    list += length + strspn(list + length, " ");
-    INGOT_REQUIRE(length && *list == (i + 1 < count ? ',' : '\0'), INGOT_BAD_INPUT, "name %s",
+  if (!list) return INGOT_OK;
+  INGOT_SCRATCH(scratch);
+  const char **names;
+  size_t named;
+  INGOT_TRY(ingot_text_split(list, ',', &scratch, &names, &named, error));
+  for (int i = 0; i < count; i++) {
+    const char *name = names[i];
+    INGOT_REQUIRE(named == (size_t)count && *name, INGOT_BAD_INPUT, "name %s",
                   count == 1 ? "one phase" : "two phases, with a comma between them");
-    list += *list == ',';
     phases[i] = ingot_tdb_find_phase(setup->database, name);
     INGOT_REQUIRE(phases[i] >= 0, INGOT_BAD_INPUT, "the database %s has no phase %s", setup->name,
                   name);

@@ -1,5 +1,6 @@
 #include "present/export/export.h"
 
+#include "base/column.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -46,14 +47,11 @@ static const char *cell_text(const ingot_table *table, size_t column, size_t row
   return number;
 }
 
-static const char *shown_unit(const ingot_column *column) {
-  return column->unit && strcmp(column->unit, "1") != 0 ? column->unit : "";
-}
-
 static column_format measure(const ingot_table *table, size_t index) {
   const ingot_column *column = &table->columns[index];
   column_format format = {characters(column->name)};
-  if (characters(shown_unit(column)) > format.width) format.width = characters(shown_unit(column));
+  if (characters(ingot_column_shown_unit(column)) > format.width)
+    format.width = characters(ingot_column_shown_unit(column));
   if (column->type != INGOT_TEXT) format.decimals = choose_decimals(table, index);
   for (size_t row = 0; row < table->row_count; row++) {
     char number[NUMBER_SIZE];
@@ -72,7 +70,7 @@ static void print_line(const ingot_table *table, const column_format *formats, s
     char number[NUMBER_SIZE];
     const char *text = line == -2 ? column->name
                        : line == -1
-                           ? shown_unit(column)
+                           ? ingot_column_shown_unit(column)
                            : cell_text(table, i, (size_t)line, formats[i].decimals, number);
     const size_t padding = formats[i].width - characters(text);
     if (column->type != INGOT_TEXT) spaces += padding;
@@ -98,7 +96,7 @@ ingot_status ingot_export_aligned(const ingot_table *table, size_t width, FILE *
     for (end = first; end < table->column_count; end++) {
       used += GAP + formats[end].width;
       if (used > width && end > first) break;
-      has_units = has_units || *shown_unit(&table->columns[end]);
+      has_units = has_units || *ingot_column_shown_unit(&table->columns[end]);
     }
     if (first > 1) fputc('\n', out);
     for (long line = -2; line < (long)table->row_count; line++)

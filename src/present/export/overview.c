@@ -1,5 +1,6 @@
 #include "present/export/export.h"
 
+#include "base/column.h"
 #include "base/text.h"
 #include "io/result.h"
 
@@ -114,7 +115,7 @@ static ingot_status print_statistics(const ingot_view *view, FILE *out, ingot_er
     ingot_text_show(out, label);
     fprintf(out, " %12.5g %12.5g %12.5g", found[i].lowest, found[i].sum / found[i].count,
             found[i].highest);
-    if (strcmp(column->unit, "1") != 0) {
+    if (*ingot_column_shown_unit(column)) {
       fputs("  ", out);
       ingot_text_show(out, column->unit);
     }

@@ -1,5 +1,6 @@
 #include "present/figures/composition_map.h"
 
+#include "base/sort.h"
 #include "chem/elements.h"
 #include "learn/scores.h"
 

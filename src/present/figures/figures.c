@@ -1,4 +1,5 @@
 /* Chooses a result's figure and writes it. */
+#include "base/path.h"
 #include "io/file.h"
 #include "present/figures/adjust.h"
 
@@ -20,8 +21,7 @@ const ingot_option ingot_figure_options[] = {
 
 /* In place of a picture, its numbers can be written. */
 static bool names_table(const char *path) {
-  const char *dot = strrchr(path, '.');
-  return dot && !strcasecmp(dot, ".csv");
+  return ingot_path_ends_in(path, ".csv");
 }
 
 ingot_status ingot_figure_check(const char *path, bool force, ingot_error *error) {

@@ -1,4 +1,5 @@
 #include "present/figures/samples.h"
+#include "base/column.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -65,7 +66,7 @@ static ingot_status read_series(reader *in, size_t row, size_t *series, ingot_er
   const char *name = number;
   if (is_text(in, SERIES))
     name = ingot_table_text(&in->rows, in->columns[SERIES], row);
-  else if (column->unit && *column->unit && strcmp(column->unit, "1") != 0)
+  else if (*ingot_column_shown_unit(column))
     snprintf(number, sizeof number, "%.9g %s", number_at(in, SERIES, row), column->unit);
   else
     snprintf(number, sizeof number, "%s = %.9g", column->name, number_at(in, SERIES, row));

@@ -2,6 +2,7 @@
  * Each class has a linear support-vector classifier against the others, and the highest wins. Half
  * of the rows fit and rank them, and the other half score them. */
 #include "base/random.h"
+#include "base/sort.h"
 #include "learn/border.h"
 #include "learn/scores.h"
 #include "workflows/analysis/variables.h"
@@ -168,7 +169,7 @@ static ingot_status try_pairs(ingot_arena *arena, study *s, ingot_error *error) 
       s->pairs[s->pair_count] = try_pair(s, a, b);
       accuracies[s->pair_count] = s->pairs[s->pair_count].fit_accuracy;
     }
-  return ingot_analysis_rank_scores(s->pair_count, accuracies, arena, &s->ranking, error);
+  return ingot_sort_places(s->pair_count, accuracies, arena, &s->ranking, error);
 }
 
 static const char *const class_columns[] = {"precision", "recall", "slope1", "slope2", "offset"};

@@ -1,4 +1,5 @@
 /* The principal components of the standardised descriptors. */
+#include "base/sort.h"
 #include "learn/components.h"
 #include "workflows/analysis/variables.h"
 
@@ -12,7 +13,7 @@ static ingot_status name_loadings(const double *axis, ingot_analysis_variables d
   size_t *order;
   INGOT_ALLOCATE(arena, sizes, descriptors.count);
   for (size_t j = 0; j < descriptors.count; j++) sizes[j] = fabs(axis[j]);
-  INGOT_TRY(ingot_analysis_rank_scores(descriptors.count, sizes, arena, &order, error));
+  INGOT_TRY(ingot_sort_places(descriptors.count, sizes, arena, &order, error));
   *text = "";
   for (size_t j = 0; j < NAMED_LOADINGS && j < descriptors.count; j++)
     INGOT_TRY(ingot_arena_print(arena, text, error, "%s%s%s %+.2f", *text, j ? ", " : "",

@@ -1,5 +1,6 @@
 #include "workflows/analysis/shap.h"
 
+#include "base/sort.h"
 #include "supervised/jobs.h"
 
 #include <math.h>
@@ -60,8 +61,7 @@ static ingot_status draw_background(ingot_analysis *analysis, task *t, ingot_err
 static ingot_status predict(const ingot_analysis_explained *model, ingot_matrix features,
                             ingot_arena *arena, double **outputs, ingot_error *error) {
   ingot_matrix copy;
-  INGOT_TRY(ingot_matrix_select(features, (ingot_subset){features.rows},
-                                (ingot_subset){features.columns}, arena, &copy, error));
+  INGOT_TRY(ingot_matrix_copy(features, arena, &copy, error));
   INGOT_ALLOCATE(arena, *outputs, features.rows * model->names.output_count);
   return model->explanation->predict(model->handle.model, copy, *outputs, error);
 }
@@ -134,7 +134,7 @@ static ingot_status summarise(ingot_analysis_shap *shap, ingot_table *summary, i
         *size += fabs(ingot_analysis_shap_value(shap, i, j, shap->shown[s])) / (double)alloys;
       totals[j] += *size;
     }
-  INGOT_TRY(ingot_analysis_rank_scores(features, totals, arena, &order, error));
+  INGOT_TRY(ingot_sort_places(features, totals, arena, &order, error));
   for (size_t j = 0; j < shap->top; j++) names[j] = model->names.features[order[j]];
   INGOT_TRY(ingot_analysis_put_texts(summary, "mean |SHAP| of", shap->top, names, error));
   for (size_t s = 0; s < shap->shown_count; s++) {

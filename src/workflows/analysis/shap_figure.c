@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "workflows/analysis/shap.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ static ingot_status list_features(const ingot_analysis_shap *shap, size_t s, ing
                                   size_t **order, ingot_plot_panel *panel, ingot_error *error) {
   const size_t features = shap->model.names.feature_count;
   const char **names;
-  INGOT_TRY(ingot_analysis_rank_scores(features, shap->sizes + s * features, arena, order, error));
+  INGOT_TRY(ingot_sort_places(features, shap->sizes + s * features, arena, order, error));
   INGOT_ALLOCATE(arena, names, shap->top);
   for (size_t j = 0; j < shap->top; j++)
     INGOT_TRY(
@@ -80,7 +81,7 @@ static ingot_status find_percentiles(ingot_matrix features, size_t feature, doub
   size_t *order;
   INGOT_ALLOCATE(&scratch, values, count);
   for (size_t i = 0; i < count; i++) values[i] = -ingot_matrix_row(features, i)[feature];
-  INGOT_TRY(ingot_analysis_rank_scores(count, values, &scratch, &order, error));
+  INGOT_TRY(ingot_sort_places(count, values, &scratch, &order, error));
   for (size_t first = 0, end; first < count; first = end) {
     for (end = first + 1; end < count && values[order[end]] == values[order[first]];) end++;
     for (size_t i = first; i < end; i++)

@@ -2,6 +2,7 @@
 #include "chem/elements.h"
 #include "io/file.h"
 #include "present/figures/composition_map.h"
+#include "space/kinds.h"
 #include "space/space.h"
 #include "workflows/analysis/variables.h"
 
@@ -88,10 +89,10 @@ static ingot_status tabulate(ingot_analysis *analysis, const selection *s,
   }
   INGOT_TRY(ingot_analysis_put_texts(table, "alloy", rows, alloys, error));
   for (size_t e = 0; e < width; e++) {
-    char name[8];
-    snprintf(name, sizeof name, "x_%s", ingot_element_symbol(map->alloys.elements[e]));
+    const ingot_fraction_name name = ingot_fraction_column_name(map->alloys.elements[e]);
+
     for (size_t i = 0; i < rows; i++) column[i] = map->alloys.fractions[i * width + e];
-    INGOT_TRY(ingot_analysis_put_numbers(table, name, "1", rows, column, error));
+    INGOT_TRY(ingot_analysis_put_numbers(table, name.text, "1", rows, column, error));
   }
   INGOT_TRY(ingot_analysis_put_numbers(table, "tsne1", "1", rows, map->x, error));
   INGOT_TRY(ingot_analysis_put_numbers(table, "tsne2", "1", rows, map->y, error));

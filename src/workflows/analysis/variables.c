@@ -1,10 +1,12 @@
 #include "workflows/analysis/variables.h"
 
 #include "base/amount.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "chem/elements.h"
 #include "learn/scores.h"
 #include "methods/methods.h"
+#include "space/kinds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -186,10 +188,10 @@ ingot_status ingot_analysis_put_alloys(ingot_table *table, const ingot_analysis_
   for (size_t i = 0; i < rows->row_count; i++)
     INGOT_TRY(ingot_table_copy_cell(table, table->column_count - 1, i, rows, from, i, error));
   for (int e = 0; e < draw->alloys.element_count; e++) {
-    char name[8];
-    snprintf(name, sizeof name, "x_%s", ingot_element_symbol(draw->alloys.elements[e]));
-    INGOT_TRY(ingot_table_require(rows, name, &from, error));
-    INGOT_TRY(ingot_analysis_put_numbers(table, name, "1", rows->row_count,
+    const ingot_fraction_name name = ingot_fraction_column_name(draw->alloys.elements[e]);
+
+    INGOT_TRY(ingot_table_require(rows, name.text, &from, error));
+    INGOT_TRY(ingot_analysis_put_numbers(table, name.text, "1", rows->row_count,
                                          ingot_table_numbers(rows, from), error));
   }
   return INGOT_OK;
@@ -201,28 +203,5 @@ ingot_status ingot_analysis_put_variables(ingot_table *table, ingot_analysis_var
     if (ingot_table_find(table, v->name) < 0)
       INGOT_TRY(
           ingot_analysis_put_numbers(table, v->name, v->unit, table->row_count, v->values, error));
-  return INGOT_OK;
-}
-
-typedef struct {
-  double score;
-  size_t place;
-} entry;
-
-static int largest_first(const void *a, const void *b) {
-  const entry *left = a;
-  const entry *right = b;
-  if (left->score != right->score) return left->score > right->score ? -1 : 1;
-  return left->place < right->place ? -1 : 1;
-}
-
-ingot_status ingot_analysis_rank_scores(size_t count, const double *scores, ingot_arena *arena,
-                                        size_t **order, ingot_error *error) {
-  entry *entries;
-  INGOT_ALLOCATE(arena, entries, count);
-  INGOT_ALLOCATE(arena, *order, count);
-  for (size_t i = 0; i < count; i++) entries[i] = (entry){scores[i], i};
-  qsort(entries, count, sizeof *entries, largest_first);
-  for (size_t i = 0; i < count; i++) (*order)[i] = entries[i].place;
   return INGOT_OK;
 }

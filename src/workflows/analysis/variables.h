@@ -58,10 +58,6 @@ ingot_status ingot_analysis_put_alloys(ingot_table *table, const ingot_analysis_
 ingot_status ingot_analysis_put_variables(ingot_table *table, ingot_analysis_variables variables,
                                           ingot_error *error);
 
-/* The places of `count` scores, from the largest; ties keep their order. */
-ingot_status ingot_analysis_rank_scores(size_t count, const double *scores, ingot_arena *arena,
-                                        size_t **order, ingot_error *error);
-
 /* The classes of phases whose shares total 1, such as fcc, bcc and the rest; there may be none. The
  * list has room for one more. `with_carried` admits those that came with the user's table. */
 ingot_status ingot_analysis_variables_classes(ingot_analysis *analysis,

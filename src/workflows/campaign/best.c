@@ -4,6 +4,7 @@
 #include "workflows/campaign/best.h"
 
 #include "base/parallel.h"
+#include "base/stop.h"
 #include "space/apart.h"
 
 #include <limits.h>
@@ -80,7 +81,7 @@ static ingot_status fill_pool(picking *self, const ingot_monitor *monitor, ingot
   const uint64_t start = share * (uint64_t)ingot_rank(self->comm);
   const uint64_t end = start + share < size ? start + share : size;
   for (uint64_t first = start; first < end; first += BLOCK_ROWS) {
-    INGOT_REQUIRE(!monitor->stop || !*monitor->stop, INGOT_STOPPED, "stopped on request");
+    INGOT_TRY(ingot_stop_check(monitor, error));
     ingot_table_clear(&block);
     const size_t count = end - first < BLOCK_ROWS ? end - first : BLOCK_ROWS;
     INGOT_TRY(ingot_campaign_rows_space_scan(self->space, first, count, &block, error));

@@ -2,6 +2,7 @@
 #include "workflows/design/sources.h"
 
 #include "base/column.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "supervised/measured.h"
 
@@ -121,11 +122,10 @@ static ingot_status check_model(const ingot_design_sources *sources, const char 
 
 static ingot_status check_measured(const ingot_design_sources *sources, const char *path,
                                    ingot_error *error) {
-  const char *slash = strrchr(path, '/');
   for (const ingot_design_source *source = sources->all; source < sources->all + sources->count;
        source++) {
     const char *tables = ingot_notes_get(&source->evaluator.notes, INGOT_MEASURED_TABLES_NOTE);
-    if (source->used && tables && strstr(tables, slash ? slash + 1 : path)) return INGOT_OK;
+    if (source->used && tables && strstr(tables, ingot_path_name(path))) return INGOT_OK;
   }
   return INGOT_ERROR(
       INGOT_BAD_INPUT,

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "chem/elements.h"
+#include "space/kinds.h"
 #include "workflows/design/terms.h"
 
 #include <stdio.h>
@@ -81,9 +82,9 @@ static ingot_status lay_out(ingot_design_question *question, ingot_error *error)
       {&at->failure, {"failure", INGOT_TEXT}}};
   const ingot_space *space = question->region.space;
   for (int e = 0; e < space->element_count; e++) {
-    char name[8];
-    snprintf(name, sizeof name, "x_%s", ingot_element_symbol(space->elements[e]));
-    const ingot_column fraction = {name, INGOT_NUMBER, "1", .role = INGOT_ROLE_COMPOSITION};
+    const ingot_fraction_name name = ingot_fraction_column_name(space->elements[e]);
+
+    const ingot_column fraction = {name.text, INGOT_NUMBER, "1", .role = INGOT_ROLE_COMPOSITION};
     INGOT_TRY(ingot_table_add_column(layout, fraction, error));
   }
   INGOT_TRY(add_sources_columns(question, false, ALL_COLUMNS, error));

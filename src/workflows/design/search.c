@@ -1,6 +1,7 @@
 #include "workflows/design/search.h"
 
 #include "base/parallel.h"
+#include "base/stop.h"
 
 #include <math.h>
 
@@ -18,17 +19,12 @@ void ingot_design_tally_add(ingot_design_tally *tally, const ingot_design_questi
   }
 }
 
-static ingot_status check_stop(const ingot_monitor *monitor, ingot_error *error) {
-  INGOT_REQUIRE(!monitor->stop || !*monitor->stop, INGOT_STOPPED, "stopped on request");
-  return INGOT_OK;
-}
-
 static ingot_status read_outcomes(const ingot_workers *workers, const ingot_tasks *tasks,
                                   ingot_design_outcome_reader *read, ingot_error *error) {
   INGOT_BUFFER(outcome);
   for (uint64_t task = 0; task < tasks->count; task++) {
     const ingot_record record = {INGOT_STEP, tasks->first.index + task};
-    INGOT_TRY(check_stop(workers->monitor, error));
+    INGOT_TRY(ingot_stop_check(workers->monitor, error));
     INGOT_TRY(ingot_store_read(workers->store, record, false, &outcome, error));
     INGOT_TRY(read(tasks->context, task, outcome.data, error));
   }
@@ -192,7 +188,7 @@ ingot_status ingot_design_search_round(ingot_design_search *search, ingot_buffer
   MPI_Comm comm = search->workers->comm;
   ingot_table *history = &search->history;
   const size_t first = history->row_count;
-  ingot_status status = check_stop(search->workers->monitor, error);
+  ingot_status status = ingot_stop_check(search->workers->monitor, error);
   if (status == INGOT_OK && ingot_rank(comm) == 0) status = begin_round(search, points, error);
   INGOT_TRY(ingot_agree(comm, status, error));
   search->next_step++;

@@ -1,5 +1,6 @@
 /* Both optimisers against random sampling at equal cost, over 20 seeds. It prints the table of
  * docs/validation/design.md. */
+#include "base/sort.h"
 #include "landscapes.h"
 #include "learn/scores.h"
 #include "support/check.h"

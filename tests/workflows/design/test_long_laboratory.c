@@ -3,6 +3,7 @@
  *
  * The two trainings take some minutes. With INGOT_HELD_OUT set, their rows are read from
  * hardness.csv and strength.csv in that folder instead. */
+#include "base/sort.h"
 #include "chem/formula.h"
 #include "io/sheet.h"
 #include "learn/scores.h"

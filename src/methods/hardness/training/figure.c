@@ -1,4 +1,5 @@
 /* The picture of a training: its data, and predictions against measurements. */
+#include "base/sort.h"
 #include "learn/scores.h"
 #include "methods/hardness/training/parts.h"
 

@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "learn/scores.h"
 #include "methods/hardness/training/parts.h"
 #include "supervised/held_out.h"
@@ -51,36 +52,28 @@ static ingot_status print_tests(const ingot_hardness_outcome *outcome, ingot_buf
   return INGOT_OK;
 }
 
-typedef struct {
-  int input;
-  double correlation;
-} ranked;
-
-static int strongest_first(const void *a, const void *b) {
-  const ranked *left = a;
-  const ranked *right = b;
-  const double lead = fabs(left->correlation) - fabs(right->correlation);
-  return lead != 0 ? (lead < 0) - (lead > 0) : left->input - right->input;
-}
-
 static ingot_status print_correlations(const ingot_hardness_outcome *outcome, ingot_buffer *text,
                                        ingot_error *error) {
   INGOT_SCRATCH(scratch);
   ingot_features descriptors = outcome->model.inputs;
   ingot_features *inputs = &descriptors;
   while (inputs->list[inputs->count - 1] >= INGOT_ALL_DESCRIPTORS) inputs->count--;
-  ranked ranking[INGOT_FEATURE_COUNT];
+  double correlations[INGOT_FEATURE_COUNT];
+  double strengths[INGOT_FEATURE_COUNT];
+  size_t *order;
   ingot_matrix values;
   INGOT_TRY(ingot_features_matrix(inputs, &outcome->data.alloys, 0, &scratch, &values, error));
-  for (size_t j = 0; j < inputs->count; j++)
-    ranking[j] = (ranked){inputs->list[j],
-                          ingot_correlation(values, j, outcome->data.numbers[INGOT_HARDNESS_HV])};
-  qsort(ranking, inputs->count, sizeof *ranking, strongest_first);
+  for (size_t j = 0; j < inputs->count; j++) {
+    correlations[j] = ingot_correlation(values, j, outcome->data.numbers[INGOT_HARDNESS_HV]);
+    strengths[j] = fabs(correlations[j]);
+  }
+  INGOT_TRY(ingot_sort_places(inputs->count, strengths, &scratch, &order, error));
   INGOT_TRY(ingot_buffer_print(text, error, "\nDescriptors, by their correlation with hardness:"));
   for (size_t j = 0; j < inputs->count; j++)
-    INGOT_TRY(ingot_buffer_print(text, error, "%s  %-15s %+.2f", j % 4 ? "" : "\n",
-                                 ingot_feature_name_of(inputs->variant, ranking[j].input).text,
-                                 ranking[j].correlation));
+    INGOT_TRY(
+        ingot_buffer_print(text, error, "%s  %-15s %+.2f", j % 4 ? "" : "\n",
+                           ingot_feature_name_of(inputs->variant, inputs->list[order[j]]).text,
+                           correlations[order[j]]));
   return ingot_buffer_print(text, error, "\n");
 }
 

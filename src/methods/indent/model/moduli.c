@@ -1,6 +1,7 @@
 #include "methods/indent/model/moduli.h"
 
 #include "base/random.h"
+#include "base/sort.h"
 #include "learn/matern.h"
 #include "learn/scores.h"
 
@@ -124,9 +125,7 @@ ingot_status ingot_indent_task_fit(const ingot_indent_data *data, const ingot_in
   INGOT_TRY(ingot_gaussian_process_fit(&covariance, parameters, targets.values, &scratch, &process,
                                        error));
 
-  INGOT_TRY(ingot_matrix_select(data->descriptors, (ingot_subset){count},
-                                (ingot_subset){INGOT_INDENT_DESCRIPTORS}, &scratch, &points,
-                                error));
+  INGOT_TRY(ingot_matrix_copy(data->descriptors, &scratch, &points, error));
   ingot_scaling_apply(scaling, points);
   INGOT_TRY(ingot_matrix_create(&scratch, count, samples.rows, &cross, error));
   INGOT_TRY(ingot_matrix_create(arena, count, count, &task->covariance, error));

@@ -37,17 +37,11 @@ ingot_status ingot_indent_points_of(const ingot_indent_data *data, ingot_subset 
   return INGOT_OK;
 }
 
-static ingot_status copy(ingot_matrix matrix, ingot_arena *arena, ingot_matrix *twin,
-                         ingot_error *error) {
-  return ingot_matrix_select(matrix, (ingot_subset){matrix.rows}, (ingot_subset){matrix.columns},
-                             arena, twin, error);
-}
-
 static ingot_status scale(const ingot_indent_process *process, const ingot_indent_points *points,
                           ingot_arena *arena, ingot_indent_points *scaled, ingot_error *error) {
   *scaled = *points;
-  INGOT_TRY(copy(points->compounds, arena, &scaled->compounds, error));
-  INGOT_TRY(copy(points->levels, arena, &scaled->levels, error));
+  INGOT_TRY(ingot_matrix_copy(points->compounds, arena, &scaled->compounds, error));
+  INGOT_TRY(ingot_matrix_copy(points->levels, arena, &scaled->levels, error));
   ingot_scaling_apply(process->descriptors, scaled->compounds);
   if (process->recipe == INGOT_INDENT_PAPER)
     ingot_scaling_apply(process->load, scaled->levels);

@@ -1,6 +1,7 @@
 #include "methods/indent/model/train.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "learn/scores.h"
 
 #include <string.h>

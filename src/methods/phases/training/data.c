@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "base/text.h"
 
+#include "base/path.h"
+#include "base/sort.h"
 #include "chem/elements.h"
 #include "io/result.h"
 #include "io/sheet.h"
@@ -149,8 +151,7 @@ static ingot_status open_tables(MPI_Comm comm, reader *r, ingot_error *error) {
       const size_t t = data->table_count++;
       INGOT_REQUIRE(t < MOST_TABLES, INGOT_BAD_INPUT, "more than %d tables", MOST_TABLES);
       const char *path = r->paths[t] = ingot_options_nth(r->options, option_of[role], n);
-      data->tables[t] =
-          (ingot_phases_table){strrchr(path, '/') ? strrchr(path, '/') + 1 : path, role};
+      data->tables[t] = (ingot_phases_table){ingot_path_name(path), role};
       INGOT_TRY(ingot_space_from_table(comm, path, &request, &r->spaces[t], error));
     }
   INGOT_REQUIRE(r->spaces[0], INGOT_BAD_INPUT, "name the labels with --data FILE");

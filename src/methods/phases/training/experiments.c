@@ -1,6 +1,7 @@
 /* Observed phases against the model and against solvers. Tables of experiments seldom give
  * fractions, so the test is which of FCC, BCC and anything else appear. */
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "methods/phases/training/parts.h"
 
@@ -130,7 +131,7 @@ ingot_status ingot_phases_experiments_read(MPI_Comm comm, const ingot_options *o
     const char *path = c ? ingot_options_nth(options, "beside", c - 1)
                          : ingot_options_text(options, "experiments");
     INGOT_SCOPED(ingot_space_destroy) ingot_space *space = NULL;
-    all->names[c] = !c ? "this model" : strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    all->names[c] = !c ? "this model" : ingot_path_name(path);
     INGOT_TRY(ingot_space_from_table(comm, path, &(ingot_source_request){0}, &space, error));
     const ingot_status status =
         c ? read_solver(space, system, all, error) : read_observations(space, outcome, all, error);

@@ -7,6 +7,7 @@
 #include "learn/folds.h"
 #include "methods/phases/training/parts.h"
 
+#include "base/stop.h"
 #include "space/mixture.h"
 #include "space/source.h"
 
@@ -181,7 +182,7 @@ static ingot_status run_epochs(const job *j, ingot_phases_fit *fit, size_t epoch
   while (ingot_phases_fit_epochs_done(fit) < epochs) {
     ingot_status status = ingot_phases_fit_epoch(j->comm, fit, error);
     const size_t done = ingot_phases_fit_epochs_done(fit);
-    if (status == INGOT_OK) status = ingot_training_check_stop(j->training, error);
+    if (status == INGOT_OK) status = ingot_stop_check(j->training->monitor, error);
     status = ingot_agree(j->comm, status, error);
     if (status != INGOT_OK && status != INGOT_STOPPED) return status;
     ingot_progress_update(progress, (double)done);

@@ -2,6 +2,7 @@
 #include "methods/strength/solidus.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "learn/scores.h"
 #include "supervised/distil.h"
 #include "supervised/inputs.h"

@@ -1,6 +1,7 @@
 /* Fitting the yield strength. Hardnesses go in as a related quantity: they cover many more element
  * systems. A fold holds out those of its systems too. */
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "learn/scores.h"
 #include "methods/strength/training/parts.h"
 #include "supervised/inputs.h"
