@@ -24,14 +24,8 @@ static bool keeps_picture(const ingot_options *options) {
 
 ingot_status ingot_api_check_presentation(const ingot_options *options, ingot_error *error) {
   const char *picture = ingot_options_text(options, "plot");
-  if (!picture) {
-    for (const ingot_option *option = ingot_figure_options; option->name; option++)
-      INGOT_REQUIRE(!ingot_options_has(options, option->name), INGOT_BAD_INPUT, "--%s needs --plot",
-                    option->name);
-    return INGOT_OK;
-  }
-  INGOT_TRY(ingot_figure_check_options(options, error));
-  if (keeps_picture(options)) return INGOT_OK;
+  INGOT_TRY(ingot_figure_check_options(options, ingot_figure_options, error));
+  if (!picture || keeps_picture(options)) return INGOT_OK;
   return ingot_figure_check(picture, ingot_options_has(options, "force"), error);
 }
 

@@ -5,43 +5,46 @@
 #include <math.h>
 
 static const struct {
-  const char *name, *unit;
+  const char *name, *unit, *words;
 } labels[INGOT_OLIYNYK_COUNT] = {
-    [INGOT_OLIYNYK_PERIOD] = {"period", "1"},
-    [INGOT_OLIYNYK_GROUP] = {"group", "1"},
-    [INGOT_OLIYNYK_MENDELEEV_NUMBER] = {"mendeleev_number", "1"},
-    [INGOT_OLIYNYK_ORBITAL_NUMBER] = {"orbital_number", "1"},
-    [INGOT_OLIYNYK_S_ELECTRONS] = {"s_electrons", "1"},
-    [INGOT_OLIYNYK_P_ELECTRONS] = {"p_electrons", "1"},
-    [INGOT_OLIYNYK_D_ELECTRONS] = {"d_electrons", "1"},
-    [INGOT_OLIYNYK_P_HOLES] = {"p_holes", "1"},
-    [INGOT_OLIYNYK_D_HOLES] = {"d_holes", "1"},
-    [INGOT_OLIYNYK_OUTER_ELECTRONS] = {"outer_electrons", "1"},
-    [INGOT_OLIYNYK_VALENCE_ELECTRONS] = {"valence_electrons", "1"},
-    [INGOT_OLIYNYK_GILMAN_VALENCE] = {"gilman_valence", "1"},
-    [INGOT_OLIYNYK_METALLIC_VALENCE] = {"metallic_valence", "1"},
-    [INGOT_OLIYNYK_ATOMIC_RADIUS] = {"atomic_radius", "angstrom"},
-    [INGOT_OLIYNYK_MIRACLE_RADIUS] = {"miracle_radius", "angstrom"},
-    [INGOT_OLIYNYK_COVALENT_RADIUS] = {"covalent_radius", "angstrom"},
-    [INGOT_OLIYNYK_ZUNGER_RADIUS] = {"zunger_radius", "bohr"},
-    [INGOT_OLIYNYK_IONIC_RADIUS] = {"ionic_radius", "angstrom"},
-    [INGOT_OLIYNYK_CRYSTAL_RADIUS] = {"crystal_radius", "angstrom"},
-    [INGOT_OLIYNYK_POLARIZABILITY] = {"polarizability", "angstrom^3"},
-    [INGOT_OLIYNYK_DENSITY] = {"rho_elements", "g/cm^3"},
-    [INGOT_OLIYNYK_PAULING_NEGATIVITY] = {"pauling_negativity", "1"},
-    [INGOT_OLIYNYK_MARTYNOV_NEGATIVITY] = {"martynov_negativity", "1"},
-    [INGOT_OLIYNYK_GORDY_NEGATIVITY] = {"gordy_negativity", "1"},
-    [INGOT_OLIYNYK_MULLIKEN_NEGATIVITY] = {"mulliken_negativity", "eV"},
-    [INGOT_OLIYNYK_ALLRED_NEGATIVITY] = {"allred_negativity", "1"},
-    [INGOT_OLIYNYK_IONIZATION_ENERGY] = {"ionization_energy", "kJ/mol"},
-    [INGOT_OLIYNYK_MELTING_POINT] = {"melting_point", "K"},
-    [INGOT_OLIYNYK_BOILING_POINT] = {"boiling_point", "K"},
-    [INGOT_OLIYNYK_SPECIFIC_HEAT] = {"specific_heat", "J/(g K)"},
-    [INGOT_OLIYNYK_FUSION_HEAT] = {"fusion_heat", "kJ/mol"},
-    [INGOT_OLIYNYK_VAPORIZATION_HEAT] = {"vaporization_heat", "kJ/mol"},
-    [INGOT_OLIYNYK_ATOMIZATION_HEAT] = {"atomization_heat", "kJ/mol"},
-    [INGOT_OLIYNYK_COHESIVE_ENERGY] = {"cohesive_energy", "eV"},
-    [INGOT_OLIYNYK_THERMAL_CONDUCTIVITY] = {"thermal_conductivity", "W/(m K)"},
+    [INGOT_OLIYNYK_PERIOD] = {"period", "1", "Period"},
+    [INGOT_OLIYNYK_GROUP] = {"group", "1", "Group"},
+    [INGOT_OLIYNYK_MENDELEEV_NUMBER] = {"mendeleev_number", "1", "Mendeleev number"},
+    [INGOT_OLIYNYK_ORBITAL_NUMBER] = {"orbital_number", "1", "Orbital number"},
+    [INGOT_OLIYNYK_S_ELECTRONS] = {"s_electrons", "1", "s electrons"},
+    [INGOT_OLIYNYK_P_ELECTRONS] = {"p_electrons", "1", "p electrons"},
+    [INGOT_OLIYNYK_D_ELECTRONS] = {"d_electrons", "1", "d electrons"},
+    [INGOT_OLIYNYK_P_HOLES] = {"p_holes", "1", "p holes"},
+    [INGOT_OLIYNYK_D_HOLES] = {"d_holes", "1", "d holes"},
+    [INGOT_OLIYNYK_OUTER_ELECTRONS] = {"outer_electrons", "1", "Outer electrons"},
+    [INGOT_OLIYNYK_VALENCE_ELECTRONS] = {"valence_electrons", "1", "Valence electrons"},
+    [INGOT_OLIYNYK_GILMAN_VALENCE] = {"gilman_valence", "1", "Gilman's valence"},
+    [INGOT_OLIYNYK_METALLIC_VALENCE] = {"metallic_valence", "1", "Metallic valence"},
+    [INGOT_OLIYNYK_ATOMIC_RADIUS] = {"atomic_radius", "angstrom", "Atomic radius"},
+    [INGOT_OLIYNYK_MIRACLE_RADIUS] = {"miracle_radius", "angstrom", "Miracle's radius"},
+    [INGOT_OLIYNYK_COVALENT_RADIUS] = {"covalent_radius", "angstrom", "Covalent radius"},
+    [INGOT_OLIYNYK_ZUNGER_RADIUS] = {"zunger_radius", "bohr", "Zunger's radius"},
+    [INGOT_OLIYNYK_IONIC_RADIUS] = {"ionic_radius", "angstrom", "Ionic radius"},
+    [INGOT_OLIYNYK_CRYSTAL_RADIUS] = {"crystal_radius", "angstrom", "Crystal radius"},
+    [INGOT_OLIYNYK_POLARIZABILITY] = {"polarizability", "angstrom^3", "Polarizability"},
+    [INGOT_OLIYNYK_DENSITY] = {"rho_elements", "g/cm^3", "Elements' density"},
+    [INGOT_OLIYNYK_PAULING_NEGATIVITY] = {"pauling_negativity", "1", "Pauling electronegativity"},
+    [INGOT_OLIYNYK_MARTYNOV_NEGATIVITY] = {"martynov_negativity", "1",
+                                           "Martynov electronegativity"},
+    [INGOT_OLIYNYK_GORDY_NEGATIVITY] = {"gordy_negativity", "1", "Gordy electronegativity"},
+    [INGOT_OLIYNYK_MULLIKEN_NEGATIVITY] = {"mulliken_negativity", "eV",
+                                           "Mulliken electronegativity"},
+    [INGOT_OLIYNYK_ALLRED_NEGATIVITY] = {"allred_negativity", "1", "Allred electronegativity"},
+    [INGOT_OLIYNYK_IONIZATION_ENERGY] = {"ionization_energy", "kJ/mol", "Ionisation energy"},
+    [INGOT_OLIYNYK_MELTING_POINT] = {"melting_point", "K", "Melting point"},
+    [INGOT_OLIYNYK_BOILING_POINT] = {"boiling_point", "K", "Boiling point"},
+    [INGOT_OLIYNYK_SPECIFIC_HEAT] = {"specific_heat", "J/(g K)", "Specific heat"},
+    [INGOT_OLIYNYK_FUSION_HEAT] = {"fusion_heat", "kJ/mol", "Heat of fusion"},
+    [INGOT_OLIYNYK_VAPORIZATION_HEAT] = {"vaporization_heat", "kJ/mol", "Heat of vaporisation"},
+    [INGOT_OLIYNYK_ATOMIZATION_HEAT] = {"atomization_heat", "kJ/mol", "Heat of atomisation"},
+    [INGOT_OLIYNYK_COHESIVE_ENERGY] = {"cohesive_energy", "eV", "Cohesive energy"},
+    [INGOT_OLIYNYK_THERMAL_CONDUCTIVITY] = {"thermal_conductivity", "W/(m K)",
+                                            "Thermal conductivity"},
 };
 
 /* The first property of each table below. */
@@ -417,6 +420,10 @@ double ingot_oliynyk(int z, ingot_oliynyk_property property) {
 
 const char *ingot_oliynyk_name(ingot_oliynyk_property property) {
   return labels[property].name;
+}
+
+const char *ingot_oliynyk_label(ingot_oliynyk_property property) {
+  return labels[property].words;
 }
 
 const char *ingot_oliynyk_unit(ingot_oliynyk_property property) {

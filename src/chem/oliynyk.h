@@ -49,5 +49,8 @@ double ingot_oliynyk(int z, ingot_oliynyk_property property);
 /* Fit for a column's name: "pauling_negativity". */
 const char *ingot_oliynyk_name(ingot_oliynyk_property property);
 
+/* For people, without the unit. */
+const char *ingot_oliynyk_label(ingot_oliynyk_property property);
+
 /* "1" for a pure number. */
 const char *ingot_oliynyk_unit(ingot_oliynyk_property property);

@@ -110,6 +110,12 @@ ingot_status ingot_h5_open_image(const void *bytes, size_t size, hid_t *file, in
   return open_checked((origin){bytes, size}, sealed, file, error);
 }
 
+ingot_status ingot_h5_open_embedded(const void *bytes, size_t size, hid_t *file,
+                                    ingot_error *error) {
+  silence();
+  return open_checked((origin){.bytes = bytes, .size = size}, true, file, error);
+}
+
 ingot_status ingot_h5_open(const char *path, hid_t *file, ingot_error *error) {
   silence();
   INGOT_BUFFER(parts);

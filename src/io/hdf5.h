@@ -26,6 +26,10 @@ ingot_status ingot_h5_create_image(hid_t *file, ingot_error *error);
 ingot_status ingot_h5_save_image(hid_t file, ingot_buffer *bytes, ingot_error *error);
 ingot_status ingot_h5_open_image(const void *bytes, size_t size, hid_t *file, ingot_error *error);
 
+/* For bytes that are part of the program, and so need no seal. */
+ingot_status ingot_h5_open_embedded(const void *bytes, size_t size, hid_t *file,
+                                    ingot_error *error);
+
 /* Checks the seal of a file on disk and opens it for reading, on this rank alone. */
 ingot_status ingot_h5_open(const char *path, hid_t *file, ingot_error *error);
 

@@ -38,8 +38,14 @@ void ingot_gaussian_process_predict(const ingot_gaussian_process *process, ingot
   for (size_t i = 0; i < cross.rows; i++)
     means[i] = cblas_ddot(n, ingot_matrix_row(cross, i), 1, process->coefficients, 1);
   if (!variances) return;
-  cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, (int)cross.rows, n,
-              1, process->factor.values, (int)process->factor.columns, cross.values, n);
+  /* V = cross L^-T. For one row, packing the factor as dtrsm does would take most of the time. */
+  const int room = (int)process->factor.columns;
+  if (cross.rows == 1)
+    cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, n, process->factor.values,
+                room, cross.values, 1);
+  else
+    cblas_dtrsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, (int)cross.rows, n,
+                1, process->factor.values, room, cross.values, n);
   for (size_t i = 0; i < cross.rows; i++) {
     const double *row = ingot_matrix_row(cross, i);
     variances[i] = fmax(0, variances[i] - cblas_ddot(n, row, 1, row, 1));

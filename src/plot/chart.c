@@ -131,7 +131,8 @@ static ingot_status make_rulers(ingot_plot_view *view, ingot_error *error) {
     wanted *= 0.8;
     INGOT_TRY(ingot_plot_ruler_make(&x_axis, &x, wanted, view->arena, &view->x, error));
   }
-  view->slanted_names = names_collide(view);
+  const bool overhangs = x_axis.name_count && widest_name(view, &view->x, name_limit) > view->width;
+  view->slanted_names = overhangs || names_collide(view);
   if (!panel->equal) wanted = fmax(view->height / 30, 3);
   return ingot_plot_ruler_make(&y_axis, &y, wanted, view->arena, &view->y, error);
 }

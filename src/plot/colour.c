@@ -59,6 +59,18 @@ ingot_plot_colour ingot_plot_colour_of_series(int series) {
   }
 }
 
+const char *ingot_plot_phase_label(const char *name) {
+  static const struct {
+    const char *name, *label;
+  } known[] = {{"b2", "B2"},
+               {"l12", "L1" INGOT_PLOT_SUB("2")},
+               {"laves", "Laves"},
+               {"single_phase", "single phase"}};
+  for (size_t i = 0; i < INGOT_COUNT(known); i++)
+    if (!strcmp(name, known[i].name)) return known[i].label;
+  return name;
+}
+
 int ingot_plot_phase_colour(const char *name) {
   enum { BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, YELLOW, DARK, PALE = 2 * DARK };
   static const struct {

@@ -216,7 +216,10 @@ static ingot_status arrange(page *sheet, cairo_t *cr, ingot_arena *arena, ingot_
     sheet->heightening = 1;
   }
   if (plot->width == 0) return INGOT_OK;
-  INGOT_REQUIRE(sheet->width <= plot->width && sheet->views[0].width >= narrowest_frame &&
+  /* A panel that is narrow by nature, such as one column of a heat map, may stay so. */
+  const double own_width = plot->panels[0].width;
+  const double narrowest = own_width > 0 ? fmin(narrowest_frame, own_width / 3) : narrowest_frame;
+  INGOT_REQUIRE(sheet->width <= plot->width && sheet->views[0].width >= narrowest &&
                     (plot->height == 0 || (sheet->height <= plot->height &&
                                            sheet->views[0].height >= 0.5 * narrowest_frame)),
                 INGOT_BAD_INPUT, "with legible type the picture does not fit that size");

@@ -36,6 +36,9 @@ enum { INGOT_PLOT_BLACK = -1, INGOT_PLOT_GREY = -2 };
  * figure: fcc, FCC_A1 and A1_FCC share one. */
 int ingot_plot_phase_colour(const char *name);
 
+/* A class of phases as it is written: B2 for the column b2. Any other name comes back as it is. */
+const char *ingot_plot_phase_label(const char *name);
+
 /* Beside each kind, the arrays of `count` items that it reads; optional ones are in brackets. */
 typedef enum {
   INGOT_PLOT_LINE,       /* x, y */

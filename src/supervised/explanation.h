@@ -9,7 +9,7 @@ enum { INGOT_EXPLAINED_MOST_OUTPUTS = 40 };
 
 typedef struct {
   size_t feature_count, output_count;
-  const char **features;
+  const char **features, **labels; /* the names of the features, and the same in words */
   const char *const *outputs;
   const char *unit;   /* of the outputs */
   const char *remark; /* on what the features mean; may be NULL */

@@ -1,50 +1,21 @@
 #include "supervised/figure.h"
 
-#include "io/file.h"
 #include "learn/scores.h"
 
 #include <math.h>
 
 static const double panel_points = 170;
 
-void ingot_training_figure_free(ingot_training_figure *figure) {
-  ingot_arena_free(&figure->arena);
-}
-
-ingot_status ingot_training_figure_write(const ingot_training_figure *figure, const char *path,
-                                         bool force, ingot_error *error) {
-  INGOT_BUFFER(bytes);
-  const ingot_plot plot = {.caption = figure->caption,
-                           .panels = figure->panels,
-                           .panel_count = figure->panel_count,
-                           .columns = figure->columns};
-  ingot_plot_format format;
-  INGOT_TRY(ingot_plot_format_of(path, &format, error));
-  INGOT_TRY_AT(ingot_plot_render(&plot, format, &bytes, error), "%s", path);
-  return ingot_file_write(path, bytes.data, bytes.size, force, error);
-}
-
-ingot_status ingot_training_figure_panel(ingot_training_figure *figure, ingot_plot_panel panel,
+ingot_status ingot_training_figure_panel(ingot_figure *figure, ingot_plot_panel panel,
                                          ingot_error *error) {
-  INGOT_REQUIRE(figure->panel_count < INGOT_PLOT_MAX_PANELS, INGOT_FAILED, "too many panels");
-  ingot_plot_layer *layers;
-  INGOT_ALLOCATE(&figure->arena, layers, panel.layer_count + INGOT_TRAINING_MOST_LAYERS);
-  for (size_t i = 0; i < panel.layer_count; i++) layers[i] = panel.layers[i];
-  panel.layers = layers;
-  if (panel.width == 0) panel.width = panel.height = panel_points;
-  figure->panels[figure->panel_count++] = panel;
-  return INGOT_OK;
+  if (panel.width == 0) {
+    panel.width = panel_points;
+    panel.height = panel_points;
+  }
+  return ingot_figure_add(figure, panel, error);
 }
 
-ingot_status ingot_training_figure_layer(ingot_training_figure *figure, ingot_plot_layer layer,
-                                         ingot_error *error) {
-  ingot_plot_panel *panel = &figure->panels[figure->panel_count - 1];
-  INGOT_REQUIRE(panel->layer_count < INGOT_TRAINING_MOST_LAYERS, INGOT_FAILED, "too many layers");
-  ((ingot_plot_layer *)panel->layers)[panel->layer_count++] = layer;
-  return INGOT_OK;
-}
-
-ingot_status ingot_training_figure_points(ingot_training_figure *figure, ingot_plot_layer layer,
+ingot_status ingot_training_figure_points(ingot_figure *figure, ingot_plot_layer layer,
                                           ingot_subset rows, const double *marks, double mark,
                                           ingot_error *error) {
   const size_t most =
@@ -63,11 +34,12 @@ ingot_status ingot_training_figure_points(ingot_training_figure *figure, ingot_p
   layer.x = x;
   layer.y = y;
   layer.size = most > 2000 ? 1.5 : most > 300 ? 2.5 : 3.5;
-  return layer.count ? ingot_training_figure_layer(figure, layer, error) : INGOT_OK;
+  return layer.count ? ingot_figure_add_layer(figure, ingot_figure_last(figure), layer, error)
+                     : INGOT_OK;
 }
 
-static ingot_status add_by_domain(ingot_training_figure *figure, const ingot_parity *parity,
-                                  const double *x, const double *y, ingot_error *error) {
+static ingot_status add_by_domain(ingot_figure *figure, const ingot_parity *parity, const double *x,
+                                  const double *y, ingot_error *error) {
   const ingot_subset all = {.count = parity->count};
   const ingot_plot_layer inside = {.label = "in domain", .x = x, .y = y};
   const ingot_plot_layer outside = {
@@ -76,12 +48,11 @@ static ingot_status add_by_domain(ingot_training_figure *figure, const ingot_par
   return ingot_training_figure_points(figure, outside, all, parity->in_domain, 0, error);
 }
 
-static ingot_status label_axis(ingot_training_figure *figure, const char *kind,
-                               const ingot_parity *parity, ingot_plot_axis *axis,
-                               ingot_error *error) {
-  return ingot_arena_print(&figure->arena, &axis->label, error, "%s %s%s%s%s", kind,
-                           parity->quantity, parity->unit ? " (" : "",
-                           parity->unit ? parity->unit : "", parity->unit ? ")" : "");
+static ingot_status label_axis(ingot_figure *figure, const char *kind, const ingot_parity *parity,
+                               ingot_plot_axis *axis, ingot_error *error) {
+  const char *name;
+  INGOT_TRY(ingot_arena_print(&figure->arena, &name, error, "%s %s", kind, parity->quantity));
+  return ingot_figure_label(figure, name, parity->unit, &axis->label, error);
 }
 
 static double largest_of(size_t count, const double *values) {
@@ -90,7 +61,7 @@ static double largest_of(size_t count, const double *values) {
   return largest;
 }
 
-ingot_status ingot_training_figure_parity(ingot_training_figure *figure, const char *title,
+ingot_status ingot_training_figure_parity(ingot_figure *figure, const char *title,
                                           const ingot_parity *parity, ingot_error *error) {
   double *band; /* x, low and high, at zero and at the largest measurement */
   INGOT_ALLOCATE(&figure->arena, band, 6);
@@ -119,7 +90,7 @@ ingot_status ingot_training_figure_parity(ingot_training_figure *figure, const c
   return add_by_domain(figure, parity, parity->measured, parity->predicted, error);
 }
 
-ingot_status ingot_training_figure_errors(ingot_training_figure *figure, const ingot_parity *parity,
+ingot_status ingot_training_figure_errors(ingot_figure *figure, const ingot_parity *parity,
                                           const double *distances, const ingot_interval *interval,
                                           ingot_error *error) {
   enum { NODES = 50 };
@@ -154,8 +125,8 @@ ingot_status ingot_training_figure_errors(ingot_training_figure *figure, const i
   return add_by_domain(figure, parity, distances, errors, error);
 }
 
-ingot_status ingot_training_figure_histogram(ingot_training_figure *figure,
-                                             const ingot_parity *parity, ingot_error *error) {
+ingot_status ingot_training_figure_histogram(ingot_figure *figure, const ingot_parity *parity,
+                                             ingot_error *error) {
   enum { MOST_BINS = 30 };
   const double largest = largest_of(parity->count, parity->measured);
   const double width = ingot_plot_round_step(largest / MOST_BINS);
@@ -177,7 +148,7 @@ ingot_status ingot_training_figure_histogram(ingot_training_figure *figure,
 
 /* The bars are Wilson's score interval (J. Am. Stat. Assoc. 22, 209 (1927)) of k in n:
  * (k + z^2 / 2 +- z sqrt(k (n - k) / n + z^2 / 4)) / (n + z^2). */
-ingot_status ingot_training_figure_reliability(ingot_training_figure *figure, const char *title,
+ingot_status ingot_training_figure_reliability(ingot_figure *figure, const char *title,
                                                size_t count, const double *labels,
                                                const double *probabilities, ingot_error *error) {
   enum { BINS = 7 };

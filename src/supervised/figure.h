@@ -2,33 +2,16 @@
 #pragma once
 
 #include "learn/interval.h"
-#include "plot/plot.h"
+#include "present/figures/figure.h"
 
-enum { INGOT_TRAINING_MOST_LAYERS = 32 };
-
-/* A zeroed figure is empty. It borrows the arrays and texts of its layers. */
-typedef struct {
-  size_t panel_count;
-  ingot_plot_panel panels[INGOT_PLOT_MAX_PANELS];
-  const char *caption;
-  size_t columns;
-  ingot_arena arena;
-} ingot_training_figure;
-
-void ingot_training_figure_free(ingot_training_figure *figure);
-ingot_status ingot_training_figure_write(const ingot_training_figure *figure, const char *path,
-                                         bool force, ingot_error *error);
-
-/* Begins a panel, with a copy of its layers. Further layers go to the last panel. */
-ingot_status ingot_training_figure_panel(ingot_training_figure *figure, ingot_plot_panel panel,
-                                         ingot_error *error);
-ingot_status ingot_training_figure_layer(ingot_training_figure *figure, ingot_plot_layer layer,
+/* ingot_figure_add, for a panel that is square unless it has a width. */
+ingot_status ingot_training_figure_panel(ingot_figure *figure, ingot_plot_panel panel,
                                          ingot_error *error);
 
-/* Adds as points those `rows` of the layer's x and y whose `marks` equal `mark`, or without `marks`
- * all. Of very many, an even sample is drawn. */
+/* Adds to the last panel, as points, those `rows` of the layer's x and y whose `marks` equal
+ * `mark`, or without `marks` all. Of very many, an even sample is drawn. */
 enum { INGOT_TRAINING_MOST_POINTS = 6000 };
-ingot_status ingot_training_figure_points(ingot_training_figure *figure, ingot_plot_layer layer,
+ingot_status ingot_training_figure_points(ingot_figure *figure, ingot_plot_layer layer,
                                           ingot_subset rows, const double *marks, double mark,
                                           ingot_error *error);
 
@@ -42,20 +25,20 @@ typedef struct {
 } ingot_parity;
 
 /* Predicted against measured, with the band within 20%. */
-ingot_status ingot_training_figure_parity(ingot_training_figure *figure, const char *title,
+ingot_status ingot_training_figure_parity(ingot_figure *figure, const char *title,
                                           const ingot_parity *parity, ingot_error *error);
 
 /* The errors against the distance from the data, with the interval at the mean value. */
-ingot_status ingot_training_figure_errors(ingot_training_figure *figure, const ingot_parity *parity,
+ingot_status ingot_training_figure_errors(ingot_figure *figure, const ingot_parity *parity,
                                           const double *distances, const ingot_interval *interval,
                                           ingot_error *error);
 
 /* The distribution of the measurements, which are positive. */
-ingot_status ingot_training_figure_histogram(ingot_training_figure *figure,
-                                             const ingot_parity *parity, ingot_error *error);
+ingot_status ingot_training_figure_histogram(ingot_figure *figure, const ingot_parity *parity,
+                                             ingot_error *error);
 
 /* The share of 1s against the predicted probability, in bins, with 90% bars. Rows where the label
  * or the probability is NaN do not count. */
-ingot_status ingot_training_figure_reliability(ingot_training_figure *figure, const char *title,
+ingot_status ingot_training_figure_reliability(ingot_figure *figure, const char *title,
                                                size_t count, const double *labels,
                                                const double *probabilities, ingot_error *error);

@@ -80,6 +80,24 @@ ingot_status ingot_features_names(const ingot_features *features, size_t conditi
   return INGOT_OK;
 }
 
+ingot_status ingot_features_labels(const ingot_features *features, size_t condition_count,
+                                   ingot_arena *arena, const char ***labels, ingot_error *error) {
+  INGOT_ALLOCATE(arena, *labels, features->count + condition_count);
+  for (size_t j = 0; j < features->count; j++) {
+    const int feature = features->list[j];
+    const char **label = &(*labels)[j];
+    if (feature < INGOT_ALL_DESCRIPTORS)
+      *label = ingot_descriptor_label(feature);
+    else if (feature < INGOT_FEATURE_FIRST_FRACTION)
+      *label =
+          feature == INGOT_FEATURE_CARBON_LIKE ? "B, C and P fraction" : "H, N, O and S fraction";
+    else
+      INGOT_TRY(ingot_arena_print(arena, label, error, "%s fraction",
+                                  ingot_element_symbol(feature - INGOT_FEATURE_FIRST_FRACTION)));
+  }
+  return INGOT_OK;
+}
+
 ingot_status ingot_features_write(const ingot_features *features, hid_t file, const char *name,
                                   ingot_error *error) {
   INGOT_BUFFER(list);

@@ -30,6 +30,10 @@ ingot_status ingot_features_survey(const ingot_features *features, const double 
 ingot_status ingot_features_names(const ingot_features *features, size_t condition_count,
                                   ingot_arena *arena, const char ***names, ingot_error *error);
 
+/* The same in words. */
+ingot_status ingot_features_labels(const ingot_features *features, size_t condition_count,
+                                   ingot_arena *arena, const char ***labels, ingot_error *error);
+
 /* As an attribute of a model file, which is a note once that is read. */
 ingot_status ingot_features_write(const ingot_features *features, hid_t file, const char *name,
                                   ingot_error *error);

@@ -1,6 +1,7 @@
 #include "supervised/measured_figure.h"
 
 #include "chem/formula.h"
+#include "present/figures/plane.h"
 #include "present/figures/samples.h"
 
 #include <math.h>
@@ -12,50 +13,6 @@ ingot_status ingot_measured_points(ingot_figure *figure, ingot_measured_point **
                                    size_t *count, ingot_error *error) {
   const char *note = ingot_result_note(figure->result, INGOT_MEASURED_POINTS_NOTE);
   return ingot_measured_points_read(note, &figure->arena, points, count, error);
-}
-
-/* The compositions origin + x first + y second, by atomic number. A path has no second direction.
- */
-typedef struct {
-  double origin[INGOT_ELEMENT_COUNT], first[INGOT_ELEMENT_COUNT], second[INGOT_ELEMENT_COUNT];
-  bool is_path;
-} plane;
-
-static ingot_status read_plane(const ingot_figure *figure, plane *p, ingot_error *error) {
-  static const char *const notes[] = {"component_1", "component_2", "component_3"};
-  *p = (plane){.is_path = ingot_figure_space_is(figure, "path")};
-  double *const vectors[] = {p->origin, p->first, p->second};
-  for (int k = 0; k < (p->is_path ? 2 : 3); k++) {
-    const char *name = ingot_result_note(figure->result, notes[k]);
-    ingot_composition component;
-    INGOT_REQUIRE(name, INGOT_BAD_INPUT, "the result does not name its %s", notes[k]);
-    INGOT_TRY(ingot_formula_read(name, INGOT_UNITS_UNSTATED, &component, error));
-    for (int z = 0; z < INGOT_ELEMENT_COUNT; z++)
-      vectors[k][z] = ingot_composition_fraction(&component, z) - (k ? p->origin[z] : 0);
-  }
-  return INGOT_OK;
-}
-
-static double dot(const double *a, const double *b) {
-  double sum = 0;
-  for (int z = 0; z < INGOT_ELEMENT_COUNT; z++) sum += a[z] * b[z];
-  return sum;
-}
-
-/* By least squares. False if the alloy is not in the plane, or not between its components. */
-static bool project(const plane *p, const ingot_composition *alloy, double *x, double *y) {
-  const double slack = INGOT_MEASURED_SAME_ALLOY;
-  double offset[INGOT_ELEMENT_COUNT];
-  for (int z = 0; z < INGOT_ELEMENT_COUNT; z++)
-    offset[z] = ingot_composition_fraction(alloy, z) - p->origin[z];
-  const double a = dot(p->first, p->first);
-  const double b = dot(p->first, p->second);
-  const double c = p->is_path ? 1 : dot(p->second, p->second);
-  *x = (c * dot(offset, p->first) - b * dot(offset, p->second)) / (a * c - b * b);
-  *y = (a * dot(offset, p->second) - b * dot(offset, p->first)) / (a * c - b * b);
-  for (int z = 0; z < INGOT_ELEMENT_COUNT; z++)
-    if (!(fabs(offset[z] - *x * p->first[z] - *y * p->second[z]) <= slack)) return false;
-  return *x >= -slack && *y >= -slack && *x + *y <= 1 + slack;
 }
 
 /* The temperature of each series, from the first point's rows; one NaN if there is no such column.
@@ -73,7 +30,7 @@ static ingot_status read_temperatures(const ingot_figure *figure, double *temper
 }
 
 /* The points of one series. On a map they are coloured by the map's own scale. */
-static ingot_status make_layer(ingot_figure *figure, const plane *p,
+static ingot_status make_layer(ingot_figure *figure, const ingot_figure_plane *p,
                                const ingot_measured_point *points, size_t count,
                                double temperature_k, ingot_plot_layer *layer, ingot_error *error) {
   double *x;
@@ -85,7 +42,7 @@ static ingot_status make_layer(ingot_figure *figure, const plane *p,
   size_t kept = 0;
   for (size_t i = 0; i < count; i++) {
     if (fabs(points[i].temperature_k - temperature_k) > INGOT_ROOM_TOLERANCE_K) continue;
-    if (!project(p, &points[i].alloy, &x[kept], &y[kept])) continue;
+    if (!ingot_figure_plane_place(p, &points[i].alloy, &x[kept], &y[kept])) continue;
     x[kept] *= p->is_path ? 100 : 1;
     values[kept++] = points[i].value;
   }
@@ -101,28 +58,18 @@ static ingot_status make_layer(ingot_figure *figure, const plane *p,
   return INGOT_OK;
 }
 
-static ingot_status append_layer(ingot_figure *figure, ingot_plot_panel *panel,
-                                 ingot_plot_layer layer, ingot_error *error) {
-  ingot_plot_layer *layers;
-  INGOT_ALLOCATE(&figure->arena, layers, panel->layer_count + 1);
-  memcpy(layers, panel->layers, panel->layer_count * sizeof *layers);
-  layers[panel->layer_count++] = layer;
-  panel->layers = layers;
-  return INGOT_OK;
-}
-
 ingot_status ingot_measured_mark(ingot_figure *figure, ingot_error *error) {
-  ingot_plot_panel *panels = (ingot_plot_panel *)figure->panels.data;
-  const size_t panel_count = figure->panels.size / sizeof *panels;
+  ingot_plot_panel *panels = ingot_figure_panels(figure);
+  const size_t panel_count = ingot_figure_panel_count(figure);
   ingot_measured_point *points;
   size_t count;
   INGOT_TRY(ingot_measured_points(figure, &points, &count, error));
   if (count == 0 || panel_count == 0) return INGOT_OK;
-  plane p;
+  ingot_figure_plane p;
   double temperatures[INGOT_MAX_SERIES];
   size_t series_count;
   size_t drawn = 0;
-  INGOT_TRY(read_plane(figure, &p, error));
+  INGOT_TRY(ingot_figure_plane_read(figure, &p, error));
   INGOT_TRY(read_temperatures(figure, temperatures, &series_count, error));
   for (size_t k = 0; k < series_count && (p.is_path || k < panel_count); k++) {
     ingot_plot_layer layer;
@@ -134,13 +81,13 @@ ingot_status ingot_measured_mark(ingot_figure *figure, ingot_error *error) {
       ingot_plot_layer rim = layer;
       rim.value = NULL;
       rim.size = marker_size + 2;
-      INGOT_TRY(append_layer(figure, panel, rim, error));
+      INGOT_TRY(ingot_figure_add_layer(figure, panel, rim, error));
       layer.label = NULL;
     } else if (series_count > 1) {
       layer.colour = (int)k;
       layer.label = NULL;
     }
-    INGOT_TRY(append_layer(figure, panel, layer, error));
+    INGOT_TRY(ingot_figure_add_layer(figure, panel, layer, error));
   }
   return ingot_figure_remark(
       figure, error, "Corrected by %zu measurements; the diamonds are those that lie here (%zu)",
@@ -149,8 +96,7 @@ ingot_status ingot_measured_mark(ingot_figure *figure, ingot_error *error) {
 
 ingot_status ingot_measured_draw(ingot_figure *figure, ingot_error *error) {
   if (!ingot_result_note(figure->result, INGOT_MEASURED_POINTS_NOTE)) return INGOT_OK;
-  if (!ingot_figure_space_is(figure, "path") && !ingot_figure_space_is(figure, "ternary"))
-    return INGOT_OK;
+  if (!ingot_figure_component_count(figure)) return INGOT_OK;
   ingot_quantity quantity;
   INGOT_TRY(ingot_figure_quantity(figure, NULL, &quantity, error));
   INGOT_TRY(ingot_figure_generic(figure, &quantity, error));

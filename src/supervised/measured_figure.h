@@ -6,9 +6,6 @@
 
 #define INGOT_MEASURED_LABEL "measured"
 
-/* Alloys count as one if no element differs by more than this fraction. */
-#define INGOT_MEASURED_SAME_ALLOY 0.01
-
 /* None for a result without --measured. They live in the figure's arena. */
 ingot_status ingot_measured_points(ingot_figure *figure, ingot_measured_point **points,
                                    size_t *count, ingot_error *error);

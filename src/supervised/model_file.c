@@ -30,7 +30,8 @@ ingot_status ingot_model_file_save(const ingot_model_format *format, const void 
 
 static ingot_status open_image(const ingot_model_format *format, const void *bytes, size_t size,
                                hid_t *file, int *version, ingot_notes *notes, ingot_error *error) {
-  INGOT_TRY(ingot_h5_open_image(bytes, size, file, error));
+  INGOT_TRY(bytes == format->built_in ? ingot_h5_open_embedded(bytes, size, file, error)
+                                      : ingot_h5_open_image(bytes, size, file, error));
   INGOT_TRY(ingot_h5_check_format(*file, format->name, format->version, version, error));
   return ingot_h5_read_notes(*file, notes, error);
 }

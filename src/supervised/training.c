@@ -32,7 +32,7 @@ static void free_training(ingot_training *training) {
   ingot_buffer_free(&training->inputs);
   ingot_buffer_free(&training->sources);
   ingot_table_free(&training->held_out);
-  ingot_training_figure_free(&training->figure);
+  ingot_figure_free(&training->figure);
   ingot_arena_free(&training->arena);
 }
 
@@ -48,8 +48,8 @@ static ingot_status check_files(const ingot_training *training, ingot_error *err
   INGOT_REQUIRE(ingot_options_has(options, "output"), INGOT_BAD_INPUT,
                 "name the model file to write with -o MODEL.h5");
   const char *picture = ingot_options_text(options, "plot");
-  ingot_plot_format format;
-  if (picture) INGOT_TRY(ingot_plot_format_of(picture, &format, error));
+  INGOT_TRY(ingot_figure_check_options(options, ingot_figure_shape_options, error));
+  if (picture) INGOT_TRY(ingot_figure_check(picture, true, error));
   for (size_t i = 0; i < INGOT_COUNT(outputs) && !resumes_finished(options); i++) {
     const char *path = ingot_options_text(options, outputs[i]);
     if (!path) continue;
@@ -70,7 +70,10 @@ ingot_status ingot_training_run(MPI_Comm comm, const char *name, const ingot_tra
                                 const ingot_options *options, const ingot_monitor *monitor,
                                 ingot_buffer *report, ingot_error *error) {
   static const ingot_option argument[] = {{INGOT_ARGUMENT, "KIND", "what to train"}, {0}};
-  const ingot_option *const known[] = {argument, ingot_training_options, trainer->options,
+  const ingot_option *const known[] = {argument,
+                                       ingot_training_options,
+                                       ingot_figure_shape_options,
+                                       trainer->options,
                                        trainer->reads_labelled ? ingot_labelled_options : NULL,
                                        NULL};
   int64_t seed = 1;
@@ -83,6 +86,7 @@ ingot_status ingot_training_run(MPI_Comm comm, const char *name, const ingot_tra
                              .options = options,
                              .monitor = monitor,
                              .seed = (uint64_t)seed,
+                             .figure.options = options,
                              .report = report};
   INGOT_TRY(INGOT_ON_MASTER(comm, check_files(&training, error)));
   const ingot_status status = trainer->train(&training, error);
@@ -228,5 +232,5 @@ ingot_status ingot_training_finish(ingot_training *training, void *model, ingot_
   ingot_store_remove(&training->store);
   INGOT_TRY(print(training, error));
   if (ingot_options_has(options, "held-out")) INGOT_TRY(ingot_held_out_write(training, error));
-  return picture ? ingot_training_figure_write(&training->figure, picture, force, error) : INGOT_OK;
+  return picture ? ingot_figure_write(&training->figure, picture, error) : INGOT_OK;
 }

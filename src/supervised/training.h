@@ -28,7 +28,7 @@ typedef struct {
   /* What rank 0 fills in before ingot_training_finish. */
   ingot_buffer scores;  /* the report, which the model file keeps too */
   ingot_table held_out; /* supervised/held_out.h */
-  ingot_training_figure figure;
+  ingot_figure figure;
   ingot_arena arena; /* for the trainer's use */
 
   ingot_buffer inputs;  /* the checksums of all tables */

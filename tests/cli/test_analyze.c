@@ -130,6 +130,25 @@ TEST(mistakes_are_named_and_nothing_is_replaced) {
   assert_shell(0, "grep -q kept kept.png");
 }
 
+TEST(the_descriptors_are_those_of_the_described_set) {
+  assert_shell(0, "ingot describe --random Al,Co,Ni --count 20 -o d.h5 >/dev/null && ingot analyze "
+                  "pearson d.h5 --csv");
+  assert_string_equal(shell_text(0, "descriptor"), "R_delta");
+}
+
+TEST(a_picture_takes_the_options_for_a_journal) {
+  assert_shell(
+      0, HARD
+      " && printf 'x,y\\n1,2\\n' >own.csv && ingot analyze pca hv.h5 --show hv,density --panel b "
+      "--points own.csv --plot drawn.csv >/dev/null && (head -n 1 drawn.csv; tail -n 1 drawn.csv)");
+  assert_close(shell_number(0, "panel"), 1, 0);
+  assert_string_equal(shell_text(0, "series"), "measured");
+  assert_shell(0, "ingot analyze pearson hv.h5 --size 9x12 --no-caption --plot r.svg >said && grep "
+                  "-q 'Rows used' said && grep -q 'width=.255' r.svg");
+  assert_shell(2, "ingot analyze pca hv.h5 --size 9");
+  assert_contains(shell_err, "--size needs --plot");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(shap_values_add_up_for_every_kind_of_model),
@@ -138,6 +157,8 @@ int main(void) {
       shell_test(correlations_and_components_of_a_line_are_known),
       shell_test(the_pair_that_decides_the_class_ranks_first),
       shell_test(tsne_marks_conditions_tables_and_alloys),
+      shell_test(the_descriptors_are_those_of_the_described_set),
+      shell_test(a_picture_takes_the_options_for_a_journal),
       shell_test(mistakes_are_named_and_nothing_is_replaced)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

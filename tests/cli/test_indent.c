@@ -39,6 +39,14 @@ TEST(each_load_gets_a_row_with_its_interval_and_domain) {
   assert_close(shell_number(0, "atomic_number_range"), 70, 1e-9);
 }
 
+TEST(a_few_compounds_are_drawn_against_the_load) {
+  assert_shell(1, "ingot indent Xx ReB2 WC --load 0.49,4.9 --plot drawn.csv");
+  assert_shell(0, "cat drawn.csv");
+  assert_string_equal(shell_text(0, "x_axis"), "Load (N)");
+  assert_string_equal(shell_text(0, "series"), "ReB2");
+  assert_close(shell_number(1, "x"), 4.9, 0);
+}
+
 TEST(a_map_is_the_same_on_any_number_of_ranks) {
   assert_shell(0, "ingot indent --ternary W,Ta,B --step 4 --csv --plot map.png >1.csv && "
                   "$MPIRUN -n 2 ingot indent --ternary W,Ta,B --step 4 --csv >2.csv && cmp 1.csv "
@@ -49,7 +57,8 @@ TEST(a_table_in_other_units_gives_the_same_model) {
   write_table("si.csv", "formula,load,HV\n,(N),GPa", ',', .00980665, 1, "");
   write_table("lab.csv", "Spring series\nCompound;Test force (gf), n = 5;Vickers hardness", ';', 1,
               1000 / 9.80665, "\nYB2C2;50;\nPuC;50;900\n");
-  assert_shell(0, "ingot train indent --data si.csv -o si.h5 --plot si.svg && ingot indent MoB2.5 "
+  assert_shell(0, "ingot train indent --data si.csv -o si.h5 --plot si.svg --size 9 --panel b && "
+                  "grep -q 'width=.255' si.svg && ingot indent MoB2.5 "
                   "--load 2 --model si.h5 --csv >out.csv");
   assert_contains(shell_out, "48 rows of 24 compositions");
   assert_shell(0, "cat out.csv");
@@ -104,6 +113,7 @@ TEST(the_study_is_the_same_on_any_number_of_ranks) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {shell_test(each_load_gets_a_row_with_its_interval_and_domain),
+                                     shell_test(a_few_compounds_are_drawn_against_the_load),
                                      shell_test(a_map_is_the_same_on_any_number_of_ranks),
                                      shell_test(a_table_in_other_units_gives_the_same_model),
                                      shell_test(a_constant_load_is_pointed_out),

@@ -11,14 +11,12 @@ static const ingot_option output_options[] = {
     {0}};
 
 static ingot_status present(ingot_analysis *analysis, ingot_outcome *outcome, ingot_error *error) {
-  const ingot_options *options = analysis->options;
-  const char *picture = ingot_options_text(options, "plot");
-  if (picture)
-    outcome->verdict = ingot_figure_write(&analysis->figure, picture,
-                                          ingot_options_has(options, "force"), &outcome->cause);
+
   FILE *stream = outcome->csv ? outcome->remarks : outcome->text;
   ingot_text_show(stream, ingot_buffer_text(&analysis->figure.caption));
   INGOT_REQUIRE(fputc('\n', stream) != EOF, INGOT_FAILED, "out of memory");
+  const char *picture = ingot_options_text(analysis->options, "plot");
+  if (picture) outcome->verdict = ingot_figure_write(&analysis->figure, picture, &outcome->cause);
   outcome->table = analysis->table;
   outcome->summary = analysis->summary;
   analysis->table = (ingot_table){0};
@@ -31,6 +29,7 @@ static ingot_status run(const ingot_api_call *call, ingot_outcome *outcome, ingo
   const char *picture = ingot_options_text(options, "plot");
   INGOT_REQUIRE(ingot_options_count(options, INGOT_ARGUMENT) == 2, INGOT_BAD_INPUT,
                 "usage: ingot analyze %s", call->command->usage);
+  INGOT_TRY(ingot_figure_check_options(options, ingot_figure_shape_options, error));
   if (picture)
     INGOT_TRY(INGOT_ON_MASTER(
         call->comm, ingot_figure_check(picture, ingot_options_has(options, "force"), error)));
@@ -49,5 +48,7 @@ const ingot_api_command ingot_api_analyze_command = {
     .summary = "Find what drives a result: correlations, PCA, SHAP, borders, t-SNE",
     .usage = "pearson|pca|shap|pairs|tsne|phase-triangle FILE.h5 [OPTION...]",
     .example = "shap scan.h5 --background 'fcc>0.9' --plot shap.png",
-    .groups = {{"The analysis:", ingot_analysis_options}, {"Output:", output_options}},
+    .groups = {{"The analysis:", ingot_analysis_options},
+               {"Output:", output_options},
+               {"With --plot:", ingot_figure_shape_options}},
     .run = run};

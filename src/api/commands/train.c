@@ -31,6 +31,7 @@ static void add_groups(ingot_api_command *command) {
   command->groups[count++] = (ingot_option_group){"Any model:", ingot_training_options};
   command->groups[count++] =
       (ingot_option_group){"Tables of measurements:", ingot_labelled_options};
+  command->groups[count++] = (ingot_option_group){"With --plot:", ingot_figure_shape_options};
   for (const ingot_method *const *method = ingot_methods; *method; method++) {
     const ingot_trainer *trainer = (*method)->trainer;
     if (!trainer) continue;

@@ -19,9 +19,7 @@ static ingot_status place_element(const ingot_calphad_diagram *diagram, const ch
 
 static ingot_status read_components(ingot_calphad_diagram *diagram, ingot_error *error) {
   ingot_figure *figure = diagram->figure;
-  const int count = ingot_figure_space_is(figure, "ternary") ? 3
-                    : ingot_figure_space_is(figure, "path")  ? 2
-                                                             : 0;
+  const int count = ingot_figure_component_count(figure);
   diagram->elemental = true;
   for (int i = 0; i < 3; i++) {
     INGOT_ALLOCATE(&figure->arena, diagram->components[i], diagram->setup.database->element_count);

@@ -27,8 +27,9 @@ ingot_status ingot_describe_indent(const ingot_options *options, const ingot_spa
                 "--recipe does not apply to --set indent");
   for (int i = 0; i < INGOT_INDENT_DESCRIPTORS; i++) {
     const ingot_indent_label label = ingot_indent_descriptor_label(i);
-    INGOT_TRY(ingot_table_add_column(&evaluator->layout,
-                                     (ingot_column){label.name, INGOT_NUMBER, label.unit}, error));
+    INGOT_TRY(ingot_table_add_column(
+        &evaluator->layout,
+        (ingot_column){.name = label.name, .unit = label.unit, .label = label.words}, error));
   }
   evaluator->evaluate = evaluate;
   return ingot_notes_set(&evaluator->notes, "main_column", error, "cohesive_energy_mean");

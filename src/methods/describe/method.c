@@ -16,6 +16,8 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
   (void)comm;
   evaluator->seconds_per_point = 1e-6;
   evaluator->batch_size = 512;
+  INGOT_TRY(ingot_notes_set(&evaluator->notes, "descriptor_set", error, "%s",
+                            ingot_options_canonical(options, "set")));
   return sets[ingot_options_whole(options, "set")](options, space, evaluator, error);
 }
 

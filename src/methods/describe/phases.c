@@ -28,7 +28,9 @@ ingot_status ingot_describe_phases(const ingot_options *options, const ingot_spa
                 "the descriptors of --set phases have one definition, so drop --recipe");
   for (int i = 0; i < INGOT_PHASES_DESCRIPTOR_COUNT; i++) {
     const ingot_phases_name name = ingot_phases_descriptor_name(i);
-    const ingot_column column = {name.text, INGOT_NUMBER, ingot_phases_descriptor_unit(i)};
+    const ingot_phases_name label = ingot_phases_descriptor_label(i);
+    const ingot_column column = {
+        .name = name.text, .unit = ingot_phases_descriptor_unit(i), .label = label.text};
     INGOT_TRY(ingot_table_add_column(&evaluator->layout, column, error));
   }
   const ingot_phases_plan *plan;

@@ -191,6 +191,7 @@ static ingot_status name_features(const void *any, ingot_arena *arena, ingot_exp
   const ingot_hardness_model *model = any;
   *names = (ingot_explained_names){
       .feature_count = model->inputs.count, .output_count = 1, .outputs = outputs, .unit = "HV"};
+  INGOT_TRY(ingot_features_labels(&model->inputs, 0, arena, &names->labels, error));
   return ingot_features_names(&model->inputs, 0, arena, &names->features, error);
 }
 

@@ -1,5 +1,6 @@
 /* The picture of `ingot indent` for a few compounds: hardness against load. */
 #include "methods/indent/figure.h"
+#include "methods/indent/model/data.h"
 #include "present/figures/samples.h"
 #include "space/space.h"
 
@@ -59,22 +60,34 @@ static ingot_status make_layers(ingot_figure *figure, const ingot_sample *sample
   return INGOT_OK;
 }
 
+/* Every compound has the same loads, so they end where the first comes again. */
+static ingot_status count_loads(const ingot_figure *figure, const ingot_column *column,
+                                size_t *count, ingot_error *error) {
+  double loads[INGOT_INDENT_MOST_LOADS];
+  const uint64_t rows = ingot_result_row_count(figure->result);
+  const size_t read = rows < INGOT_COUNT(loads) ? rows : INGOT_COUNT(loads);
+  INGOT_TRY(ingot_result_numbers(figure->result, column->name, 0, read, loads, error));
+  size_t first = 0;
+  while (first < read && isnan(loads[first])) first++; /* a name that could not be read */
+  *count = 0;
+  while (first + *count < read && (!*count || loads[first + *count] != loads[first])) ++*count;
+  return INGOT_OK;
+}
+
 ingot_status ingot_indent_draw(ingot_figure *figure, ingot_error *error) {
   INGOT_BUFFER(kept);
-  const char *loads = ingot_result_note(figure->result, "loads_n");
-  const bool named = ingot_space_is_listed(ingot_result_notes(figure->result));
   const uint64_t rows =
       ingot_result_row_count(figure->result) - ingot_result_failed_count(figure->result);
-  uint64_t load_count = 1;
-  for (; loads && *loads; loads++) load_count += *loads == ',';
-  if (!named || load_count < 2 || rows == 0 || rows > MOST_COMPOUNDS * load_count) return INGOT_OK;
-
+  if (rows == 0 || !ingot_space_is_listed(ingot_result_notes(figure->result))) return INGOT_OK;
   ingot_quantity quantity;
   ingot_samples_legend legend = {0};
   INGOT_TRY(ingot_figure_quantity(figure, NULL, &quantity, error));
   quantity.abscissa = quantity.series;
   quantity.series = ingot_figure_column(figure, "alloy");
   if (!quantity.abscissa || !quantity.series) return INGOT_OK;
+  size_t load_count;
+  INGOT_TRY(count_loads(figure, quantity.abscissa, &load_count, error));
+  if (load_count < 2 || rows > MOST_COMPOUNDS * load_count) return INGOT_OK;
   INGOT_TRY(ingot_samples_scan(figure, &quantity, &legend, keep, &kept, error));
   const size_t count = kept.size / sizeof(ingot_sample);
   if (count == 0) return INGOT_OK;

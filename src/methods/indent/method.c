@@ -8,12 +8,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LOAD, HV, LOW, HIGH, IN_DOMAIN, ROWS_A_BATCH = 256, MOST_LOADS = 200 };
+enum { LOAD, HV, LOW, HIGH, IN_DOMAIN, ROWS_A_BATCH = 256 };
 
 static const ingot_option indent_options[] = {
     {"load", "N,N", "a row for each; also as 500gf, 0.5kgf or HV0.5", .type = INGOT_OPTION_NUMBERS,
      .fallback = "4.9", .unit = "N", .lowest = INGOT_INDENT_LEAST_LOAD,
-     .highest = INGOT_INDENT_GREATEST_LOAD, .most = MOST_LOADS, .per_row = true},
+     .highest = INGOT_INDENT_GREATEST_LOAD, .most = INGOT_INDENT_MOST_LOADS, .per_row = true},
     {"model", "FILE", "a model from `ingot train indent`, in place of the built-in one",
      .type = INGOT_OPTION_FILE},
     {0}};
@@ -110,10 +110,14 @@ static ingot_status name_features(const void *model, ingot_arena *arena,
                                    .unit = "GPa",
                                    .usual_count = 100};
   INGOT_ALLOCATE(arena, names->features, names->feature_count);
-  for (int j = 0; j < INGOT_INDENT_DESCRIPTORS; j++)
-    INGOT_TRY(ingot_arena_print(arena, &names->features[j], error, "%s",
-                                ingot_indent_descriptor_label(j).name));
+  INGOT_ALLOCATE(arena, names->labels, names->feature_count);
+  for (int j = 0; j < INGOT_INDENT_DESCRIPTORS; j++) {
+    const ingot_indent_label label = ingot_indent_descriptor_label(j);
+    INGOT_TRY(ingot_arena_print(arena, &names->features[j], error, "%s", label.name));
+    INGOT_TRY(ingot_arena_print(arena, &names->labels[j], error, "%s", label.words));
+  }
   names->features[INGOT_INDENT_DESCRIPTORS] = indent_columns[LOAD].name;
+  names->labels[INGOT_INDENT_DESCRIPTORS] = indent_columns[LOAD].label;
   return INGOT_OK;
 }
 

@@ -37,7 +37,7 @@ static ingot_status add_lines(ingot_figure *figure, const double *x, ingot_plot_
     INGOT_TRY(read_column(figure, name_of(k).text, &p, error));
     layers[count++] = (ingot_plot_layer){
         .kind = INGOT_PLOT_LINE,
-        .label = single ? "single phase" : ingot_seen_names[k],
+        .label = ingot_plot_phase_label(ingot_seen_names[k]),
         .count = ingot_result_row_count(figure->result),
         .x = x,
         .y = p,

@@ -1,5 +1,7 @@
 /* What the model reads of an alloy and its state, and which of those it has experience of. */
+#include "supervised/inputs.h"
 #include "methods/microstructure/model.h"
+#include "plot/plot.h"
 
 #include <math.h>
 #include <string.h>
@@ -65,6 +67,27 @@ ingot_status ingot_microstructure_input_names(const ingot_microstructure_model *
   for (int k = 0; k < 2 * SHARE_COUNT; k++)
     INGOT_TRY(ingot_arena_print(arena, next++, error, "%s_%s", k < SHARE_COUNT ? "final" : "frozen",
                                 share_names[k % SHARE_COUNT]));
+  return INGOT_OK;
+}
+
+ingot_status ingot_microstructure_input_labels(const ingot_microstructure_model *model,
+                                               ingot_arena *arena, const char ***labels,
+                                               ingot_error *error) {
+  const ingot_features *features = &model->features;
+  INGOT_TRY(ingot_features_labels(
+      features, ingot_microstructure_input_count(model) - features->count, arena, labels, error));
+  const char **next = *labels + features->count;
+  for (size_t j = first_fraction(features); j < features->count; j++)
+    INGOT_TRY(
+        ingot_arena_print(arena, next++, error, "Has %s",
+                          ingot_element_symbol(features->list[j] - INGOT_FEATURE_FIRST_FRACTION)));
+  *next++ = "Annealed";
+  *next++ = "Homologous temperature";
+  *next++ = "Share within the database";
+  for (int k = 0; k < 2 * SHARE_COUNT; k++)
+    INGOT_TRY(ingot_arena_print(arena, next++, error, "Calculated %s, %s",
+                                ingot_plot_phase_label(share_names[k % SHARE_COUNT]),
+                                k < SHARE_COUNT ? "final" : "on freezing"));
   return INGOT_OK;
 }
 

@@ -120,6 +120,7 @@ static ingot_status name_features(const void *model, ingot_arena *arena,
                                    .outputs = outputs,
                                    .unit = "1",
                                    .usual_count = 1000};
+  INGOT_TRY(ingot_microstructure_input_labels(model, arena, &names->labels, error));
   return ingot_microstructure_input_names(model, arena, &names->features, error);
 }
 

@@ -59,6 +59,11 @@ ingot_status ingot_microstructure_input_names(const ingot_microstructure_model *
                                               ingot_arena *arena, const char ***names,
                                               ingot_error *error);
 
+/* The same in words. */
+ingot_status ingot_microstructure_input_labels(const ingot_microstructure_model *model,
+                                               ingot_arena *arena, const char ***labels,
+                                               ingot_error *error);
+
 /* `annealed` has each alloy's temperature. A row has a NaN where an element lacks data. */
 ingot_status ingot_microstructure_inputs(const ingot_microstructure_model *model,
                                          const ingot_batch *alloys, const double *annealed,

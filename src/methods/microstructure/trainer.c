@@ -263,11 +263,13 @@ static ingot_status show_held_out(study *s, ingot_error *error) {
     next->numbers = s->probabilities[k];
     INGOT_TRY(
         ingot_arena_print(&training->arena, &(next++)->name, error, "p_%s", ingot_seen_names[k]));
-    INGOT_TRY(ingot_training_figure_reliability(&training->figure, ingot_seen_names[k], count,
+    INGOT_TRY(ingot_training_figure_reliability(&training->figure,
+                                                ingot_plot_phase_label(ingot_seen_names[k]), count,
                                                 s->labels[k], s->probabilities[k], error));
   }
   training->figure.columns = INGOT_SEEN_COUNT / 2;
-  training->figure.caption = "Out of fold. Bars: the 90% interval of each share.";
+  INGOT_TRY(ingot_figure_remark(&training->figure, error,
+                                "Out of fold. Bars: the 90%% interval of each share"));
   return ingot_held_out_add(training, &s->seen.alloys, (ingot_subset){.count = count},
                             INGOT_COUNT(columns), columns, error);
 }

@@ -85,7 +85,7 @@ static void stack(const outputs *all, const double *x, size_t first, size_t coun
   for (size_t k = 0; k < all->count; k++) {
     const output *o = &all->list[k];
     layers[k] = (ingot_plot_layer){.kind = o->overlaps ? INGOT_PLOT_LINE : INGOT_PLOT_STACK,
-                                   .label = o->name,
+                                   .label = ingot_plot_phase_label(o->name),
                                    .count = count,
                                    .x = x + first,
                                    .y = o->values + first,
@@ -147,7 +147,7 @@ static ingot_status draw_bars(ingot_figure *figure, const outputs *all, ingot_er
   for (size_t k = 0; k < all->count; k++) {
     const output *o = &all->list[k];
     layers[k] = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
-                                   .label = o->name,
+                                   .label = ingot_plot_phase_label(o->name),
                                    .count = count,
                                    .x = places,
                                    .y = o->values,

@@ -202,15 +202,22 @@ static ingot_status name_features(const void *any, ingot_arena *arena, ingot_exp
       .unit = "1",
       .remark = paper ? NULL : "The features are the amounts of the elements"};
   INGOT_ALLOCATE(arena, names->features, names->feature_count);
+  INGOT_ALLOCATE(arena, names->labels, names->feature_count);
   for (int j = 0; j < (int)names->feature_count; j++) {
     const char **name = &names->features[j];
-    if (paper)
+    const char **label = &names->labels[j];
+    if (paper) {
       INGOT_TRY(ingot_arena_print(arena, name, error, "%s", ingot_phases_descriptor_name(j).text));
-    else if (j < system->element_count)
       INGOT_TRY(
-          ingot_arena_print(arena, name, error, "x_%s", ingot_element_symbol(system->elements[j])));
-    else
+          ingot_arena_print(arena, label, error, "%s", ingot_phases_descriptor_label(j).text));
+    } else if (j < system->element_count) {
+      const char *symbol = ingot_element_symbol(system->elements[j]);
+      INGOT_TRY(ingot_arena_print(arena, name, error, "x_%s", symbol));
+      INGOT_TRY(ingot_arena_print(arena, label, error, "%s fraction", symbol));
+    } else {
       *name = phases_columns[TEMPERATURE].name;
+      *label = phases_columns[TEMPERATURE].label;
+    }
   }
   return INGOT_OK;
 }

@@ -1,5 +1,6 @@
 /* The pictures of `ingot strength`: against temperature, or against ductility and density. */
 #include "methods/strength/job.h"
+#include "present/figures/plane.h"
 #include "supervised/measured_figure.h"
 
 #include <math.h>
@@ -74,7 +75,7 @@ static ingot_status is_alloy_of_row(const ingot_figure *figure, uint64_t row,
     snprintf(name, sizeof name, "x_%.2s", ingot_element_symbol(alloy->elements[e]));
     if (ingot_figure_column(figure, name))
       INGOT_TRY(ingot_result_numbers(figure->result, name, row, 1, &fraction, error));
-    *same = fabs(fraction - alloy->fractions[e]) <= INGOT_MEASURED_SAME_ALLOY;
+    *same = fabs(fraction - alloy->fractions[e]) <= INGOT_FIGURE_SAME_ALLOY;
   }
   return INGOT_OK;
 }

@@ -60,7 +60,11 @@ static ingot_status read_range(const ingot_options *options, const char *name, d
   return INGOT_OK;
 }
 
-ingot_status ingot_figure_check_options(const ingot_options *options, ingot_error *error) {
+ingot_status ingot_figure_check_options(const ingot_options *options, const ingot_option *table,
+                                        ingot_error *error) {
+  for (const ingot_option *option = table; option->name; option++)
+    INGOT_REQUIRE(!ingot_options_has(options, option->name) || ingot_options_has(options, "plot"),
+                  INGOT_BAD_INPUT, "--%s needs --plot", option->name);
   double pair[2];
   INGOT_TRY(ingot_figure_size(options, pair, error));
   INGOT_TRY(read_range(options, "x-range", pair, error));

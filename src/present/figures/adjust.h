@@ -15,11 +15,3 @@ ingot_status ingot_figure_add_points(ingot_figure *figure, const char *path, ing
 /* Appends the numbers behind the figure's lines, points and bars, as CSV. */
 ingot_status ingot_figure_tabulate(const ingot_figure *figure, ingot_buffer *text,
                                    ingot_error *error);
-
-static inline ingot_plot_panel *ingot_figure_panels(const ingot_figure *figure) {
-  return (ingot_plot_panel *)figure->panels.data;
-}
-
-static inline size_t ingot_figure_panel_count(const ingot_figure *figure) {
-  return figure->panels.size / sizeof(ingot_plot_panel);
-}

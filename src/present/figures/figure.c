@@ -25,6 +25,23 @@ ingot_status ingot_figure_add(ingot_figure *figure, ingot_plot_panel panel, ingo
   return ingot_buffer_append(&figure->panels, &panel, sizeof panel, error);
 }
 
+ingot_status ingot_figure_add_layer(ingot_figure *figure, ingot_plot_panel *panel,
+                                    ingot_plot_layer layer, ingot_error *error) {
+  ingot_plot_layer *layers;
+  INGOT_ALLOCATE(&figure->arena, layers, panel->layer_count + 1);
+  for (size_t k = 0; k < panel->layer_count; k++) layers[k] = panel->layers[k];
+  layers[panel->layer_count++] = layer;
+  panel->layers = layers;
+  return INGOT_OK;
+}
+
+ingot_status ingot_figure_label(ingot_figure *figure, const char *name, const char *unit,
+                                const char **label, ingot_error *error) {
+  const char *shown = ingot_unit_in_print(unit);
+  if (!*shown) return ingot_arena_print(&figure->arena, label, error, "%s", name);
+  return ingot_arena_print(&figure->arena, label, error, "%s (%s)", name, shown);
+}
+
 ingot_status ingot_figure_remark(ingot_figure *figure, ingot_error *error, const char *format,
                                  ...) {
   char sentence[2048];
@@ -46,8 +63,13 @@ const ingot_column *ingot_figure_column(const ingot_figure *figure, const char *
 }
 
 bool ingot_figure_space_is(const ingot_figure *figure, const char *space) {
-  const char *note = ingot_result_note(figure->result, "space");
+  const char *note = figure->result ? ingot_result_note(figure->result, "space") : NULL;
   return note && !strcmp(note, space);
+}
+
+int ingot_figure_component_count(const ingot_figure *figure) {
+  if (ingot_figure_space_is(figure, "ternary")) return 3;
+  return ingot_figure_space_is(figure, "path") ? 2 : 0;
 }
 
 static ingot_status find_component(const ingot_figure *figure, int number, const char **note,
@@ -153,11 +175,9 @@ ingot_status ingot_figure_quantity(ingot_figure *figure, const char *column,
   if (!quantity->low || !quantity->high) quantity->low = quantity->high = NULL;
 
   const char *name = ingot_result_note(result, "main_label");
-  const char *unit = ingot_unit_in_print(quantity->value->unit);
   if (!name || !main_column || strcmp(column, main_column) != 0)
     name = ingot_column_title(quantity->value);
-  if (!*unit) return ingot_arena_print(&figure->arena, &quantity->label, error, "%s", name);
-  return ingot_arena_print(&figure->arena, &quantity->label, error, "%s (%s)", name, unit);
+  return ingot_figure_label(figure, name, quantity->value->unit, &quantity->label, error);
 }
 
 ingot_status ingot_figure_generic(ingot_figure *figure, const ingot_quantity *quantity,

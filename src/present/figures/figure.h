@@ -7,7 +7,7 @@
 #include "present/figures/figures.h"
 
 typedef struct ingot_figure {
-  const ingot_result *result;
+  const ingot_result *result;  /* NULL if its axes are not those of a result */
   ingot_figure_drawer *drawer; /* may be NULL */
   const ingot_options *options;
   ingot_arena arena;   /* for all that the panels point to */
@@ -21,17 +21,33 @@ typedef struct ingot_figure {
 ingot_status ingot_figure_compose(ingot_figure *figure, ingot_error *error);
 void ingot_figure_free(ingot_figure *figure);
 
-/* Writes the panels that a figure has, in the format that `path` names. */
-ingot_status ingot_figure_write(const ingot_figure *figure, const char *path, bool force,
-                                ingot_error *error);
+/* For a figure that was not composed: applies ingot_figure_shape_options and --force to the panels
+ * that it was given, and writes it in the format that `path` names. */
+ingot_status ingot_figure_write(ingot_figure *figure, const char *path, ingot_error *error);
 
 /* Adds a copy of the panel and of its list of layers; their arrays must outlive the drawer. */
 ingot_status ingot_figure_add(ingot_figure *figure, ingot_plot_panel panel, ingot_error *error);
 
+static inline ingot_plot_panel *ingot_figure_panels(const ingot_figure *figure) {
+  return (ingot_plot_panel *)figure->panels.data;
+}
+
+static inline size_t ingot_figure_panel_count(const ingot_figure *figure) {
+  return figure->panels.size / sizeof(ingot_plot_panel);
+}
+
 /* The panel added last, to be adjusted. */
 static inline ingot_plot_panel *ingot_figure_last(const ingot_figure *figure) {
-  return (ingot_plot_panel *)(figure->panels.data + figure->panels.size) - 1;
+  return ingot_figure_panels(figure) + ingot_figure_panel_count(figure) - 1;
 }
+
+/* Puts a layer on top of those of one of the figure's panels. */
+ingot_status ingot_figure_add_layer(ingot_figure *figure, ingot_plot_panel *panel,
+                                    ingot_plot_layer layer, ingot_error *error);
+
+/* "NAME (UNIT)", with the unit as a journal sets it; for a pure number the name alone. */
+ingot_status ingot_figure_label(ingot_figure *figure, const char *name, const char *unit,
+                                const char **label, ingot_error *error);
 
 /* Adds a sentence to the caption, unless it is there. */
 ingot_status ingot_figure_remark(ingot_figure *figure, ingot_error *error, const char *format, ...)
@@ -40,6 +56,9 @@ ingot_status ingot_figure_remark(ingot_figure *figure, ingot_error *error, const
 /* NULL if the result has no column of that name. */
 const ingot_column *ingot_figure_column(const ingot_figure *figure, const char *name);
 bool ingot_figure_space_is(const ingot_figure *figure, const char *space);
+
+/* 2 for a path, 3 for a ternary, and otherwise 0. */
+int ingot_figure_component_count(const ingot_figure *figure);
 
 /* Component `number` of a path or a ternary, from 1, with its amounts lowered. */
 ingot_status ingot_figure_component(ingot_figure *figure, int number, const char **name,

@@ -7,17 +7,21 @@
 #include <string.h>
 #include <strings.h>
 
+// clang-format off
+#define SHAPE_OPTIONS                                                                              \
+  {"size", "CM[xCM]", "the picture's width, or its width and height; type keeps its size"},        \
+  {"celsius", NULL, "draw temperatures in degrees Celsius"},                                       \
+  {"x-range", "LOW:HIGH", "the ends of the horizontal axis"},                                      \
+  {"y-range", "LOW:HIGH", "the ends of the vertical axis"},                                        \
+  {"colour-range", "LOW:HIGH", "the ends of the colour scale"},                                    \
+  {"panel", "LETTER", "draw only this panel"},                                                     \
+  {"no-caption", NULL, "leave out the caption"},                                                   \
+  {"points", "FILE", "a table of measured points to draw on top"}
+// clang-format on
+
+const ingot_option ingot_figure_shape_options[] = {SHAPE_OPTIONS, {0}};
 const ingot_option ingot_figure_options[] = {
-    {"show", "COLUMN", "the column to draw, in place of the main result"},
-    {"size", "CM[xCM]", "the picture's width, or its width and height; type keeps its size"},
-    {"celsius", NULL, "draw temperatures in degrees Celsius"},
-    {"x-range", "LOW:HIGH", "the ends of the horizontal axis"},
-    {"y-range", "LOW:HIGH", "the ends of the vertical axis"},
-    {"colour-range", "LOW:HIGH", "the ends of the colour scale"},
-    {"panel", "LETTER", "draw only this panel"},
-    {"no-caption", NULL, "leave out the caption"},
-    {"points", "FILE", "a table of measured points to draw on top"},
-    {0}};
+    {"show", "COLUMN", "the column to draw, in place of the main result"}, SHAPE_OPTIONS, {0}};
 
 /* In place of a picture, its numbers can be written. */
 static bool names_table(const char *path) {
@@ -69,8 +73,7 @@ static ingot_status render(const ingot_figure *figure, ingot_plot_format format,
   return ingot_plot_render(&plot, format, bytes, error);
 }
 
-ingot_status ingot_figure_write(const ingot_figure *figure, const char *path, bool force,
-                                ingot_error *error) {
+static ingot_status write_file(const ingot_figure *figure, const char *path, ingot_error *error) {
   ingot_plot_format format;
   INGOT_BUFFER(bytes);
   if (names_table(path)) {
@@ -79,7 +82,13 @@ ingot_status ingot_figure_write(const ingot_figure *figure, const char *path, bo
     INGOT_TRY(ingot_plot_format_of(path, &format, error));
     INGOT_TRY_AT(render(figure, format, &bytes, error), "%s", path);
   }
-  return ingot_file_write(path, bytes.data, bytes.size, force, error);
+  return ingot_file_write(path, bytes.data, bytes.size, ingot_options_has(figure->options, "force"),
+                          error);
+}
+
+ingot_status ingot_figure_write(ingot_figure *figure, const char *path, ingot_error *error) {
+  INGOT_TRY_AT(ingot_figure_adjust(figure, error), "%s", path);
+  return write_file(figure, path, error);
 }
 
 ingot_status ingot_figure_render(const ingot_result *result, ingot_figure_drawer *drawer,
@@ -93,10 +102,9 @@ ingot_status ingot_figure_render(const ingot_result *result, ingot_figure_drawer
 
 ingot_status ingot_figure_draw(const ingot_result *result, ingot_figure_drawer *drawer,
                                const ingot_options *options, const char *path, ingot_error *error) {
-  const bool force = ingot_options_has(options, "force");
-  INGOT_TRY(ingot_figure_check(path, force, error));
+  INGOT_TRY(ingot_figure_check(path, ingot_options_has(options, "force"), error));
   INGOT_SCOPED(ingot_figure_free)
   ingot_figure figure = {.result = result, .drawer = drawer, .options = options};
   INGOT_TRY_AT(ingot_figure_compose(&figure, error), "%s", path);
-  return ingot_figure_write(&figure, path, force, error);
+  return write_file(&figure, path, error);
 }

@@ -4,31 +4,24 @@
 #include "chem/formula.h"
 #include "io/sheet.h"
 #include "present/figures/adjust.h"
+#include "present/figures/plane.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_GROUPS = 10, MOST_POINTS = 100000 };
 
-/* An alloy counts as on a path or in a ternary if no element's fraction is further off. */
-static const double off_space = 0.01;
-
 typedef struct {
   ingot_figure *figure;
   ingot_sheet sheet;
   int alloy, group; /* columns, or -1 */
   int numbers[3];   /* the first columns of numbers, or -1 */
-  int component_count;
-  double components[3][INGOT_ELEMENT_COUNT];
+  ingot_figure_plane plane;
   size_t left_out;
 } source;
 
 static void release(source *s) {
   ingot_sheet_free(&s->sheet);
-}
-
-static void spread(const ingot_composition *alloy, double *fractions) {
-  for (int z = 0; z < INGOT_ELEMENT_COUNT; z++) fractions[z] = ingot_composition_fraction(alloy, z);
 }
 
 static bool is_alloy(const char *text) {
@@ -64,47 +57,9 @@ static ingot_status find_columns(source *s, ingot_error *error) {
 }
 
 static ingot_status read_components(source *s, ingot_error *error) {
-  const ingot_figure *figure = s->figure;
-  s->component_count = ingot_figure_space_is(figure, "ternary") ? 3
-                       : ingot_figure_space_is(figure, "path")  ? 2
-                                                                : 0;
-  INGOT_REQUIRE(s->component_count, INGOT_BAD_INPUT,
+  INGOT_REQUIRE(ingot_figure_component_count(s->figure), INGOT_BAD_INPUT,
                 "alloys have a place only on a path or a ternary; give two columns of numbers");
-  for (int i = 0; i < s->component_count; i++) {
-    ingot_composition alloy;
-    INGOT_TRY(ingot_figure_component_alloy(figure, i + 1, &alloy, error));
-    spread(&alloy, s->components[i]);
-  }
-  return INGOT_OK;
-}
-
-/* The shares of the second and third components that come nearest to the alloy, by least squares.
- * False if that is not near. */
-static bool project(const source *s, const double *fractions, double shares[2]) {
-  const bool ternary = s->component_count == 3;
-  double uu = 0;
-  double uv = 0;
-  double vv = !ternary;
-  double uw = 0;
-  double vw = 0;
-  for (int z = 0; z < INGOT_ELEMENT_COUNT; z++) {
-    const double u = s->components[1][z] - s->components[0][z];
-    const double v = ternary ? s->components[2][z] - s->components[0][z] : 0;
-    const double w = fractions[z] - s->components[0][z];
-    uu += u * u;
-    uv += u * v;
-    vv += v * v;
-    uw += u * w;
-    vw += v * w;
-  }
-  shares[0] = (uw * vv - vw * uv) / (uu * vv - uv * uv);
-  shares[1] = (vw * uu - uw * uv) / (uu * vv - uv * uv);
-  for (int z = 0; z < INGOT_ELEMENT_COUNT; z++) {
-    const double mixed = (1 - shares[0] - shares[1]) * s->components[0][z] +
-                         shares[0] * s->components[1][z] + shares[1] * s->components[2][z];
-    if (!(fabs(mixed - fractions[z]) <= off_space)) return false;
-  }
-  return fmin(fmin(shares[0], shares[1]), 1 - shares[0] - shares[1]) >= -off_space;
+  return ingot_figure_plane_read(s->figure, &s->plane, error);
 }
 
 /* The row's n-th number, for the axis with that label. A temperature whose heading has a unit is
@@ -140,11 +95,9 @@ static ingot_status place_row(source *s, const ingot_plot_panel *panel, size_t r
     return INGOT_OK;
   }
   ingot_composition alloy;
-  double fractions[INGOT_ELEMENT_COUNT];
   INGOT_TRY(ingot_formula_read(ingot_sheet_text(&s->sheet, row, (size_t)s->alloy),
                                INGOT_UNITS_UNSTATED, &alloy, error));
-  spread(&alloy, fractions);
-  if (!project(s, fractions, point)) {
+  if (!ingot_figure_plane_place(&s->plane, &alloy, &point[0], &point[1])) {
     point[0] = NAN;
     s->left_out++;
   }

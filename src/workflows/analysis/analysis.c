@@ -62,7 +62,7 @@ ingot_status ingot_analysis_run(const char *name, ingot_analysis *analysis, ingo
   INGOT_REQUIRE(chosen < INGOT_COUNT(analyses), INGOT_BAD_INPUT,
                 "'%.40s' is none of pearson, pca, shap, pairs, tsne and phase-triangle", name);
   INGOT_TRY(check_options(chosen, analysis->options, error));
-  analysis->figure = (ingot_figure){.result = analysis->result, .options = analysis->options};
+  analysis->figure = (ingot_figure){.options = analysis->options};
   const bool works =
       ingot_rank(analysis->comm) == 0 || analyses[chosen].run == ingot_analysis_run_shap;
   return ingot_agree(analysis->comm, works ? run(chosen, analysis, error) : INGOT_OK, error);

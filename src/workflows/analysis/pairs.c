@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   size_t rows, fitted; /* the rows are shuffled, and the first `fitted` fit */
   size_t class_count;
+  bool are_thirds; /* of one output's values, and not phases */
   const char *names[MOST_CLASSES];
   size_t *classes;                      /* [row] */
   double *sides;                        /* [class][fitted row] */
@@ -42,6 +43,7 @@ static ingot_status cut_into_thirds(ingot_analysis *analysis, const ingot_analys
   for (size_t i = 0; i < s->rows; i++)
     s->classes[i] = (size_t)(output->values[i] > low) + (output->values[i] > high);
   s->class_count = 3;
+  s->are_thirds = true;
   s->names[0] = "low";
   s->names[1] = "middle";
   s->names[2] = "high";
@@ -272,16 +274,17 @@ static ingot_status draw_pair(ingot_figure *figure, const study *s, const pair *
   for (size_t k = 0; k < s->class_count; k++) {
     const size_t count = gather(s, p->descriptors[0], k, x, &panel.x);
     gather(s, p->descriptors[1], k, y, &panel.y);
-    layers[k] = (ingot_plot_layer){INGOT_PLOT_POINTS,
-                                   s->names[k],
-                                   count,
-                                   .x = x,
-                                   .y = y,
-                                   .colour = (int)k,
-                                   .size = s->rows > 600 ? 2.2 : 4};
+    layers[k] =
+        (ingot_plot_layer){INGOT_PLOT_POINTS,
+                           ingot_plot_phase_label(s->names[k]),
+                           count,
+                           .x = x,
+                           .y = y,
+                           .colour = s->are_thirds ? (int)k : ingot_plot_phase_colour(s->names[k]),
+                           .size = s->rows > 600 ? 2.2 : 4};
     if (!isnan(p->precisions[k]))
-      INGOT_TRY(ingot_arena_print(&figure->arena, &layers[k].label, error, "%s %.2f", s->names[k],
-                                  p->precisions[k]));
+      INGOT_TRY(ingot_arena_print(&figure->arena, &layers[k].label, error, "%s %.2f",
+                                  layers[k].label, p->precisions[k]));
     x += count;
     y += count;
   }

@@ -16,7 +16,7 @@ static ingot_status draw_heat_maps(ingot_figure *figure, ingot_analysis_variable
   INGOT_ALLOCATE(&figure->arena, names, total);
   INGOT_ALLOCATE(&figure->arena, places, total);
   for (size_t k = 0; k < total; k++) {
-    names[k] = (k < outputs.count ? outputs.list[k] : descriptors.list[k - outputs.count]).name;
+    names[k] = (k < outputs.count ? outputs.list[k] : descriptors.list[k - outputs.count]).title;
     places[k] = (double)k;
   }
   for (size_t first = 0, rows; first < descriptors.count; first += rows) {

@@ -31,6 +31,7 @@ static ingot_status choose_outputs(ingot_analysis *analysis, ingot_analysis_shap
     while (k < model->names.output_count && strcmp(model->names.outputs[k], v->name) != 0) k++;
     INGOT_REQUIRE(k < model->names.output_count, INGOT_BAD_INPUT,
                   "%s is not an output of the model", v->name);
+    shap->titles[shap->shown_count] = v->title;
     shap->shown[shap->shown_count++] = k;
   }
   return INGOT_OK;

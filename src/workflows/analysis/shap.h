@@ -8,6 +8,7 @@ typedef struct {
   ingot_analysis_draw draw;
   ingot_matrix features;
   size_t shown_count, shown[INGOT_EXPLAINED_MOST_OUTPUTS]; /* outputs of the model */
+  const char *titles[INGOT_EXPLAINED_MOST_OUTPUTS];        /* of those, in words */
   size_t top;                                              /* features to list and draw */
 
   double *values;      /* [alloy][feature][output] */

@@ -7,23 +7,22 @@
 enum { BINS = 80 };
 
 /* A panel with a row for each of the largest features, by one row of the sizes. */
-static ingot_status list_features(const ingot_analysis_shap *shap, size_t s, ingot_arena *arena,
+static ingot_status list_features(const ingot_analysis_shap *shap, size_t s, ingot_figure *figure,
                                   size_t **order, ingot_plot_panel *panel, ingot_error *error) {
+  ingot_arena *arena = &figure->arena;
   const size_t features = shap->model.names.feature_count;
   const char **names;
   INGOT_TRY(ingot_sort_places(features, shap->sizes + s * features, arena, order, error));
   INGOT_ALLOCATE(arena, names, shap->top);
   for (size_t j = 0; j < shap->top; j++)
     INGOT_TRY(
-        ingot_arena_print(arena, &names[j], error, "%s", shap->model.names.features[(*order)[j]]));
+        ingot_arena_print(arena, &names[j], error, "%s", shap->model.names.labels[(*order)[j]]));
   *panel = (ingot_plot_panel){
       .y = {NULL, -.6, (double)shap->top - .4, .reversed = true, .name_count = shap->top, names},
       .width = 200,
       .height = fmax(160, 14 * (double)shap->top)};
-  const bool pure = strcmp(shap->model.names.unit, "1") == 0;
-  return ingot_arena_print(arena, &panel->x.label, error, "%s%s%s%s",
-                           s < shap->shown_count ? "SHAP value" : "Mean |SHAP value|",
-                           pure ? "" : " (", pure ? "" : shap->model.names.unit, pure ? "" : ")");
+  return ingot_figure_label(figure, s < shap->shown_count ? "SHAP value" : "Mean |SHAP value|",
+                            shap->model.names.unit, &panel->x.label, error);
 }
 
 static ingot_status draw_bars(const ingot_analysis_shap *shap, ingot_figure *figure,
@@ -32,7 +31,7 @@ static ingot_status draw_bars(const ingot_analysis_shap *shap, ingot_figure *fig
   ingot_plot_panel panel;
   size_t *order;
   double *places, *edges;
-  INGOT_TRY(list_features(shap, shap->shown_count, &figure->arena, &order, &panel, error));
+  INGOT_TRY(list_features(shap, shap->shown_count, figure, &order, &panel, error));
   INGOT_ALLOCATE(&figure->arena, places, shap->top);
   INGOT_ALLOCATE(&figure->arena, edges, (shap->shown_count + 1) * shap->top);
   for (size_t s = 0; s < shap->shown_count; s++, edges += shap->top) {
@@ -40,11 +39,18 @@ static ingot_status draw_bars(const ingot_analysis_shap *shap, ingot_figure *fig
       places[j] = (double)j;
       edges[shap->top + j] = edges[j] + shap->sizes[s * shap->model.names.feature_count + order[j]];
     }
-    layers[s] =
-        (ingot_plot_layer){INGOT_PLOT_BARS, .count = shap->top, .x = places, .y = edges + shap->top,
-                           .low = edges,    .colour = (int)s,   .size = .7,  .sideways = true};
-    INGOT_TRY(ingot_arena_print(&figure->arena, &layers[s].label, error, "%s",
-                                shap->model.names.outputs[shap->shown[s]]));
+    layers[s] = (ingot_plot_layer){
+        INGOT_PLOT_BARS,
+        .count = shap->top,
+        .x = places,
+        .y = edges + shap->top,
+        .low = edges,
+        .colour = shap->shown_count > 1
+                      ? ingot_plot_phase_colour(shap->model.names.outputs[shap->shown[s]])
+                      : 0,
+        .size = .7,
+        .sideways = true};
+    layers[s].label = shap->titles[s];
   }
   panel.layers = layers;
   panel.layer_count = shap->shown_count;
@@ -99,7 +105,7 @@ static ingot_status draw_swarms(const ingot_analysis_shap *shap, size_t s, ingot
   ingot_plot_panel panel;
   size_t *order;
   double *x;
-  INGOT_TRY(list_features(shap, s, &figure->arena, &order, &panel, error));
+  INGOT_TRY(list_features(shap, s, figure, &order, &panel, error));
   INGOT_ALLOCATE(&figure->arena, x, 3 * count);
   double *y = x + count;
   double *percentiles = y + count;
@@ -116,7 +122,7 @@ static ingot_status draw_swarms(const ingot_analysis_shap *shap, size_t s, ingot
   panel.layer_count = INGOT_COUNT(layers);
   panel.scale = (ingot_plot_scale){"Percentile of the feature", 0, 100};
   INGOT_TRY(ingot_arena_print(&figure->arena, &panel.title, error, "%s, from a base of %.3g",
-                              shap->model.names.outputs[output], shap->bases[output]));
+                              shap->titles[s], shap->bases[output]));
   return ingot_figure_add(figure, panel, error);
 }
 

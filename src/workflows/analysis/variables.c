@@ -1,6 +1,6 @@
 #include "workflows/analysis/variables.h"
 
-#include "base/amount.h"
+#include "base/column.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "chem/elements.h"
@@ -12,8 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ingot_status copy_column(ingot_arena *arena, const ingot_table *rows, size_t index,
+static ingot_status copy_column(ingot_figure *figure, const ingot_table *rows, size_t index,
                                 ingot_analysis_variable *variable, ingot_error *error) {
+  ingot_arena *arena = &figure->arena;
   const ingot_column *column = &rows->columns[index];
   INGOT_REQUIRE(column->type != INGOT_TEXT, INGOT_BAD_INPUT, "the column %s holds text",
                 column->name);
@@ -22,10 +23,8 @@ static ingot_status copy_column(ingot_arena *arena, const ingot_table *rows, siz
   INGOT_TRY(ingot_arena_print(arena, &variable->name, error, "%s", column->name));
   INGOT_TRY(
       ingot_arena_print(arena, &variable->unit, error, "%s", column->unit ? column->unit : ""));
-  variable->label = variable->name;
-  if (!*variable->unit || !strcmp(variable->unit, "1")) return INGOT_OK;
-  return ingot_arena_print(arena, &variable->label, error, "%s (%s)", column->name,
-                           ingot_unit_in_print(column->unit));
+  INGOT_TRY(ingot_arena_print(arena, &variable->title, error, "%s", ingot_column_title(column)));
+  return ingot_figure_label(figure, variable->title, column->unit, &variable->label, error);
 }
 
 ingot_status ingot_analysis_variables_named(ingot_analysis *analysis,
@@ -41,7 +40,7 @@ ingot_status ingot_analysis_variables_named(ingot_analysis *analysis,
   for (size_t k = 0; k < variables->count; k++) {
     size_t column;
     INGOT_TRY(ingot_table_require(&draw->rows, items[k], &column, error));
-    INGOT_TRY(copy_column(arena, &draw->rows, column, &variables->list[k], error));
+    INGOT_TRY(copy_column(&analysis->figure, &draw->rows, column, &variables->list[k], error));
     for (size_t earlier = 0; earlier < k; earlier++)
       INGOT_REQUIRE(strcmp(variables->list[earlier].name, variables->list[k].name) != 0,
                     INGOT_BAD_INPUT, "%s is named twice", items[k]);
@@ -70,11 +69,13 @@ ingot_status ingot_analysis_variables_classes(ingot_analysis *analysis,
   INGOT_ALLOCATE(arena, classes->list, draw->first_descriptor + 1);
   for (size_t j = 0; j < draw->first_descriptor; j++)
     if (is_class(&draw->rows.columns[j]))
-      INGOT_TRY(copy_column(arena, &draw->rows, j, &classes->list[classes->count++], error));
+      INGOT_TRY(
+          copy_column(&analysis->figure, &draw->rows, j, &classes->list[classes->count++], error));
   if (classes->count || !with_carried) return INGOT_OK;
   for (size_t j = 0; j < draw->first_descriptor; j++)
     if (is_named_as_class(&draw->rows.columns[j]))
-      INGOT_TRY(copy_column(arena, &draw->rows, j, &classes->list[classes->count++], error));
+      INGOT_TRY(
+          copy_column(&analysis->figure, &draw->rows, j, &classes->list[classes->count++], error));
   return INGOT_OK;
 }
 
@@ -110,8 +111,8 @@ ingot_status ingot_analysis_variables_descriptors(ingot_analysis *analysis,
   INGOT_ALLOCATE(&analysis->figure.arena, all.list, all.count);
   if (names) INGOT_TRY(ingot_analysis_variables_named(analysis, draw, names, &all, error));
   for (size_t k = 0; !names && k < all.count; k++)
-    INGOT_TRY(copy_column(&analysis->figure.arena, &draw->rows, draw->first_descriptor + k,
-                          &all.list[k], error));
+    INGOT_TRY(copy_column(&analysis->figure, &draw->rows, draw->first_descriptor + k, &all.list[k],
+                          error));
   *variables = (ingot_analysis_variables){0, all.list};
   for (size_t k = 0; k < all.count; k++)
     if (ingot_analysis_variable_varies(draw->rows.row_count, all.list[k].values))

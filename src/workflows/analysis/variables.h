@@ -5,7 +5,8 @@
 
 /* The values are a copy in the figure's arena. */
 typedef struct {
-  const char *name, *unit, *label;
+  const char *name, *unit;
+  const char *title, *label; /* in words: without the unit, and with it */
   double *values;
 } ingot_analysis_variable;
 

@@ -231,7 +231,7 @@ static ingot_status draw_compositions(const search *self, ingot_error *error) {
       layers,
       elements,
       .x = {self->misses ? "Miss" : "Find", 0.5, (double)count + 0.5, .whole = true},
-      .y = {"at.%", 0, 100},
+      .y = {"Amount (at.%)", 0, 100},
       .width = width,
       .height = height};
   return ingot_figure_add(self->figure, panel, error);

@@ -28,7 +28,7 @@ static int phase_class(const char *label) {
 }
 
 /* Each alloy as a dot, with its class's median and quartiles. */
-static ingot_status draw_phases(const ingot_labelled *data, ingot_training_figure *figure,
+static ingot_status draw_phases(const ingot_labelled *data, ingot_figure *figure,
                                 ingot_error *error) {
   static const char *const classes[PHASE_CLASSES] = {
       NULL, "fcc", "bcc", "fcc + bcc", "other", "fcc + other", "bcc + other", "fcc + bcc + other"};
@@ -76,7 +76,7 @@ static ingot_status draw_phases(const ingot_labelled *data, ingot_training_figur
   return ingot_training_figure_panel(figure, panel, error);
 }
 
-static ingot_status draw_tests(const ingot_hardness_outcome *outcome, ingot_training_figure *figure,
+static ingot_status draw_tests(const ingot_hardness_outcome *outcome, ingot_figure *figure,
                                ingot_error *error) {
   const ingot_parity parity = {.quantity = "hardness",
                                .unit = "HV",
@@ -101,7 +101,7 @@ static ingot_status draw_tests(const ingot_hardness_outcome *outcome, ingot_trai
 }
 
 ingot_status ingot_hardness_draw_training(const ingot_hardness_outcome *outcome,
-                                          ingot_training_figure *figure, ingot_error *error) {
+                                          ingot_figure *figure, ingot_error *error) {
   const ingot_predictions *out = &outcome->validation.held_out;
   const ingot_parity parity = {.quantity = "hardness",
                                .unit = "HV",
@@ -120,6 +120,6 @@ ingot_status ingot_hardness_draw_training(const ingot_hardness_outcome *outcome,
   INGOT_TRY(ingot_training_figure_histogram(figure, &parity, error));
   INGOT_TRY(draw_phases(&outcome->data, figure, error));
   INGOT_TRY(draw_tests(outcome, figure, error));
-  return ingot_arena_print(&figure->arena, &figure->caption, error, "%zu alloys; %s.", parity.count,
-                           ingot_notes_get(&outcome->model.notes, "validation"));
+  return ingot_figure_remark(figure, error, "%zu alloys; %s.", parity.count,
+                             ingot_notes_get(&outcome->model.notes, "validation"));
 }

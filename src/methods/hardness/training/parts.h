@@ -37,4 +37,4 @@ ingot_status ingot_hardness_report(const ingot_hardness_outcome *outcome, ingot_
 ingot_status ingot_hardness_list_held_out(const ingot_hardness_outcome *outcome,
                                           ingot_training *training, ingot_error *error);
 ingot_status ingot_hardness_draw_training(const ingot_hardness_outcome *outcome,
-                                          ingot_training_figure *figure, ingot_error *error);
+                                          ingot_figure *figure, ingot_error *error);

@@ -22,14 +22,18 @@ static const double fully_present = .001;
 
 ingot_indent_label ingot_indent_descriptor_label(int descriptor) {
   static const char *const statistics[] = {"mean", "plain_mean", "range", "deviation", "max"};
+  static const char *const in_words[] = {"mean", "plain mean", "range", "deviation", "maximum"};
   const int p = descriptor / STATISTICS;
   ingot_indent_label label = {.unit = p == ATOMIC_WEIGHT ? "g/mol" : "1"};
   const char *name = p == ATOMIC_WEIGHT ? "atomic_weight" : "atomic_number";
+  const char *words = p == ATOMIC_WEIGHT ? "Atomic weight" : "Atomic number";
   if (p >= FIRST_TABULATED) {
+    words = ingot_oliynyk_label(tabulated[p - FIRST_TABULATED]);
     name = ingot_oliynyk_name(tabulated[p - FIRST_TABULATED]);
     label.unit = ingot_oliynyk_unit(tabulated[p - FIRST_TABULATED]);
   }
   snprintf(label.name, sizeof label.name, "%s_%s", name, statistics[descriptor % STATISTICS]);
+  snprintf(label.words, sizeof label.words, "%s, %s", words, in_words[descriptor % STATISTICS]);
   return label;
 }
 

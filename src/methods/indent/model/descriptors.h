@@ -7,7 +7,7 @@
 enum { INGOT_INDENT_DESCRIPTORS = 60 };
 
 typedef struct {
-  char name[48];
+  char name[48], words[48];
   const char *unit;
 } ingot_indent_label;
 

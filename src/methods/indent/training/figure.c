@@ -8,7 +8,7 @@
 typedef struct {
   const ingot_indent_outcome *outcome;
   const ingot_indent_data *data;
-  ingot_training_figure *figure;
+  ingot_figure *figure;
 } drawing;
 
 static ingot_status draw_data(drawing *s, ingot_error *error) {
@@ -169,14 +169,13 @@ static ingot_status draw_study(drawing *s, ingot_error *error) {
   return study->rivals ? draw_rivals(s, error) : INGOT_OK;
 }
 
-ingot_status ingot_indent_draw_training(const ingot_indent_outcome *outcome,
-                                        ingot_training_figure *figure, ingot_error *error) {
+ingot_status ingot_indent_draw_training(const ingot_indent_outcome *outcome, ingot_figure *figure,
+                                        ingot_error *error) {
   drawing s = {.outcome = outcome, .data = &outcome->measured, .figure = figure};
   INGOT_TRY(draw_data(&s, error));
   INGOT_TRY(draw_validation(&s, &outcome->validation, error));
   if (!outcome->study.curve) return INGOT_OK;
   INGOT_TRY(draw_study(&s, error));
-  figure->caption = "Bars: the standard deviation over five random splits.";
-  figure->columns = figure->panel_count > 10 ? 4 : 5;
-  return INGOT_OK;
+  figure->columns = ingot_figure_panel_count(figure) > 10 ? 4 : 5;
+  return ingot_figure_remark(figure, error, "Bars: the standard deviation over five random splits");
 }

@@ -22,5 +22,5 @@ ingot_status ingot_indent_report(const ingot_indent_outcome *outcome, ingot_buff
                                  ingot_error *error);
 ingot_status ingot_indent_list_held_out(const ingot_indent_outcome *outcome,
                                         ingot_training *training, ingot_error *error);
-ingot_status ingot_indent_draw_training(const ingot_indent_outcome *outcome,
-                                        ingot_training_figure *figure, ingot_error *error);
+ingot_status ingot_indent_draw_training(const ingot_indent_outcome *outcome, ingot_figure *figure,
+                                        ingot_error *error);

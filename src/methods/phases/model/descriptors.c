@@ -41,14 +41,14 @@ static const ingot_oliynyk_property properties[PROPERTIES] = {INGOT_OLIYNYK_ORBI
                                                               INGOT_OLIYNYK_COHESIVE_ENERGY};
 
 static const struct {
-  const char *name, *unit;
-} alloy_parameters[] = {{"delta", "1"},
-                        {"S_id", "J/(mol K)"},
-                        {"H_mix", "kJ/mol"},
-                        {"H_std", "kJ/mol"},
-                        {"K_avg", "GPa"},
-                        {"K_std", "GPa"},
-                        {"pauling_negativity_std", "1"}};
+  const char *name, *unit, *label;
+} alloy_parameters[] = {{"delta", "1", "Size mismatch"},
+                        {"S_id", "J/(mol K)", "Ideal entropy of mixing"},
+                        {"H_mix", "kJ/mol", "Enthalpy of mixing"},
+                        {"H_std", "kJ/mol", "Enthalpy of mixing, deviation"},
+                        {"K_avg", "GPa", "Bulk modulus, mean"},
+                        {"K_std", "GPa", "Bulk modulus, deviation"},
+                        {"pauling_negativity_std", "1", "Pauling electronegativity, deviation"}};
 
 enum { RADIUS, MODULUS, NEGATIVITY, SPREAD_COUNT };
 
@@ -74,6 +74,19 @@ ingot_phases_name ingot_phases_descriptor_name(int descriptor) {
     snprintf(name.text, sizeof name.text, "%s",
              alloy_parameters[descriptor - INGOT_PHASES_SIZE_DIFFERENCE].name);
   return name;
+}
+
+ingot_phases_name ingot_phases_descriptor_label(int descriptor) {
+  static const char *const statistics[] = {"mean", "harmonic mean", "difference"};
+  ingot_phases_name label;
+  if (descriptor < INGOT_PHASES_SIZE_DIFFERENCE)
+    snprintf(label.text, sizeof label.text, "%s, %s",
+             ingot_oliynyk_label(properties[descriptor % PROPERTIES]),
+             statistics[descriptor / PROPERTIES]);
+  else
+    snprintf(label.text, sizeof label.text, "%s",
+             alloy_parameters[descriptor - INGOT_PHASES_SIZE_DIFFERENCE].label);
+  return label;
 }
 
 const char *ingot_phases_descriptor_unit(int descriptor) {

@@ -20,11 +20,12 @@ enum {
 };
 
 typedef struct {
-  char text[40];
+  char text[48];
 } ingot_phases_name;
 
 /* Such as "polarizability_avg" or "H_mix". */
 ingot_phases_name ingot_phases_descriptor_name(int descriptor);
+ingot_phases_name ingot_phases_descriptor_label(int descriptor); /* in words */
 const char *ingot_phases_descriptor_unit(int descriptor);
 
 /* What is worked out once for one list of elements. It lives in `arena`. */

@@ -35,10 +35,10 @@ static ingot_status draw_curve(ingot_matrix curve, ingot_arena *arena, ingot_plo
 }
 
 static ingot_status draw_parity(const ingot_phases_outcome *outcome, int output,
-                                ingot_training_figure *figure, ingot_error *error) {
+                                ingot_figure *figure, ingot_error *error) {
   const ingot_parity parity = {.quantity = "fraction", .of_shares = true};
-  INGOT_TRY(
-      ingot_training_figure_parity(figure, outcome->model.system.outputs[output], &parity, error));
+  INGOT_TRY(ingot_training_figure_parity(
+      figure, ingot_plot_phase_label(outcome->model.system.outputs[output]), &parity, error));
   int count = 0;
   for (size_t g = 0; g < ingot_phases_group_count(outcome) && count < MOST_GROUPS; g++) {
     const ingot_phases_group *group = ingot_phases_group_at(outcome, g);
@@ -59,15 +59,14 @@ static ingot_status draw_parity(const ingot_phases_outcome *outcome, int output,
   return INGOT_OK;
 }
 
-ingot_status ingot_phases_draw_training(const ingot_phases_outcome *outcome,
-                                        ingot_training_figure *figure, ingot_error *error) {
+ingot_status ingot_phases_draw_training(const ingot_phases_outcome *outcome, ingot_figure *figure,
+                                        ingot_error *error) {
   ingot_plot_panel curve;
   INGOT_TRY(draw_curve(outcome->model.curve, &figure->arena, &curve, error));
   INGOT_TRY(ingot_training_figure_panel(figure, curve, error));
   for (int k = 0; k < outcome->model.system.output_count && k + 1 < INGOT_PLOT_MAX_PANELS; k++)
     INGOT_TRY(draw_parity(outcome, k, figure, error));
-  return ingot_arena_print(&figure->arena, &figure->caption, error,
-                           "Scores are of all rows; at most %d of a set are drawn. Labels: %s.",
-                           INGOT_TRAINING_MOST_POINTS,
-                           ingot_notes_get(&outcome->model.notes, "source"));
+  return ingot_figure_remark(
+      figure, error, "Scores are of all rows; at most %d of a set are drawn. Labels: %s.",
+      INGOT_TRAINING_MOST_POINTS, ingot_notes_get(&outcome->model.notes, "source"));
 }

@@ -118,8 +118,8 @@ ingot_status ingot_phases_report_scores(const ingot_phases_outcome *outcome, ing
                                         ingot_error *error);
 ingot_status ingot_phases_list_held_out(const ingot_phases_outcome *outcome,
                                         ingot_training *training, ingot_error *error);
-ingot_status ingot_phases_draw_training(const ingot_phases_outcome *outcome,
-                                        ingot_training_figure *figure, ingot_error *error);
+ingot_status ingot_phases_draw_training(const ingot_phases_outcome *outcome, ingot_figure *figure,
+                                        ingot_error *error);
 
 /* Collective. Reads --experiments and --beside. */
 ingot_status ingot_phases_experiments_read(MPI_Comm comm, const ingot_options *options,

@@ -114,7 +114,7 @@ static ingot_status list_held_out(ingot_strength_study *study, ingot_error *erro
 }
 
 static ingot_status draw(ingot_strength_study *study, ingot_error *error) {
-  ingot_training_figure *figure = &study->training->figure;
+  ingot_figure *figure = &study->training->figure;
   const ingot_parity parity = {.quantity = "yield strength",
                                .unit = "MPa",
                                .count = study->yields.alloys.count,
