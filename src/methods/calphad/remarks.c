@@ -16,8 +16,11 @@ static ingot_status note_source(const ingot_calphad_setup *setup, ingot_notes *n
                                 ingot_error *error) {
   INGOT_TRY(ingot_notes_set(notes, "database", error, "%s", setup->name));
   INGOT_TRY(ingot_notes_set(notes, "database_sha256", error, "%s", setup->sha256));
-  INGOT_TRY(ingot_notes_set(notes, "caveat", error, "Equilibrium according to the database %s",
-                            setup->name));
+  INGOT_TRY(is_built_in(setup)
+                ? ingot_notes_set(notes, "caveat", error,
+                                  "Equilibrium according to the built-in database")
+                : ingot_notes_set(notes, "caveat", error,
+                                  "Equilibrium according to the database %s", setup->name));
   const ingot_catalogue_entry *known =
       is_built_in(setup) ? &ingot_catalogue_built_in : ingot_catalogue_find(setup->sha256);
   if (!known) return INGOT_OK;

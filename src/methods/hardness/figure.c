@@ -140,8 +140,8 @@ static ingot_status draw_alloy(ingot_figure *figure, uint64_t row, ingot_error *
   INGOT_TRY(ingot_plot_formula(name, &figure->arena, &panel.title, error));
   INGOT_TRY(ingot_arena_print(&figure->arena, &panel.title, error, "%s: %.0f HV%s", panel.title, hv,
                               in_domain == 0 ? " *" : ""));
-  INGOT_TRY(ingot_arena_print(&figure->arena, &panel.x.label, error,
-                              "Contribution (HV), from a mean of %.0f", base));
+  panel.x.label = "Contribution (HV)";
+  INGOT_TRY(ingot_figure_remark(figure, error, "The contributions add to a mean of %.0f HV", base));
   if (in_domain == 0) INGOT_TRY(ingot_figure_remark(figure, error, "* is " INGOT_OUTSIDE_LABEL));
   return ingot_figure_add(figure, panel, error);
 }

@@ -105,7 +105,7 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
                               microstructure_columns[ANNEALED].name));
   INGOT_TRY(ingot_evaluator_note_model(&self->model->notes, &evaluator->notes, error));
   return ingot_notes_set(&evaluator->notes, "caveat", error,
-                         "The probability that a study of the %s alloy reports each phase. L12 "
+                         "The probability that a study of the %s alloy reports each phase. L1₂ "
                          "counts as fcc and B2 as bcc",
                          self->is_annealed ? "annealed" : "as-cast");
 }
