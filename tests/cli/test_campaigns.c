@@ -3,6 +3,8 @@
 #include "shell.h"
 #include "support/check.h"
 
+#include <math.h>
+
 #define SCREEN "stages:\n- {name: screen, evaluate: describe, ternary: [Co, Ni, Cu], step: 5}\n"
 #define CHAIN SCREEN "- {name: rich, where: VEC>=10}\n- {evaluate: hardness}\n"
 
@@ -101,11 +103,28 @@ TEST(no_survivor_is_said_and_still_reported) {
   assert_shell(2, "ingot report c.h5");
 }
 
+/* CoCrNi is molten at 2400 K and solid at 1073 K. */
+TEST(joined_sources_keep_each_stages_columns_apart) {
+  for (int order = 0; order < 2; order++) {
+    assert_shell(0,
+                 "printf 'stages:\\n- {name: a, evaluate: phases, alloys: [CoCrNi]}\\n"
+                 "- {name: b, evaluate: calphad, temperature: 2400}\\n"
+                 "- {from: [%s], where: x_Co>0}\\n' >c.yaml && ingot run c.yaml --force --csv",
+                 order ? "b, a" : "a, b");
+    const size_t unchecked = (size_t)order;
+    assert_close(shell_number(unchecked, "a.temperature_k"), 1073.15, 1e-6);
+    assert_true(isnan(shell_number(unchecked, "fcc")));
+    assert_close(shell_number(0, "a.fcc"), shell_number(1, "a.fcc"), 0);
+    assert_close(shell_number(1 - unchecked, "liquid"), 1, 1e-6);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(stages_equal_the_commands_on_any_number_of_ranks),
       shell_test(distinct_picks_are_greedy_over_all_rows),
       shell_test(sources_join_and_columns_and_failures_name_their_stage),
+      shell_test(joined_sources_keep_each_stages_columns_apart),
       shell_test(an_edit_redoes_only_what_depends_on_it_and_loses_nothing),
       shell_test(a_late_mistake_stops_everything_before_any_work),
       shell_test(a_dry_run_estimates_and_writes_nothing),

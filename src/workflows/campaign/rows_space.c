@@ -46,12 +46,44 @@ static ingot_status carry_status(const char *stage, const char *status, ingot_ta
                               strncmp(status, "stage ", 6) == 0 ? status : worded.message, error);
 }
 
+static const char *maker_of(const ingot_campaign_stage *stage, const char *column) {
+  for (size_t i = 0; i < stage->source_count; i++) {
+    const ingot_campaign_stage *source = stage->sources[i];
+    if (ingot_table_find(&source->layout, column) < 0) continue;
+    return ingot_table_find(&source->own, column) >= 0 ? source->name : maker_of(source, column);
+  }
+  return stage->name;
+}
+
+/* The name of a source's column among the joined rows. Where another source has it as STAGE.NAME,
+ * the plain name is a later method's, and the two must not share a column. */
+static const char *joined_name(const ingot_campaign_stage *stage, size_t source, const char *name) {
+  const ingot_campaign_stage *giver = stage->sources[source];
+  if (stage->source_count == 1) return name;
+  const char *maker =
+      ingot_table_find(&giver->own, name) >= 0 ? giver->name : maker_of(giver, name);
+  const size_t length = strlen(maker);
+  for (size_t other = 0; other < stage->source_count; other++) {
+    const ingot_table *layout = &stage->sources[other]->layout;
+    for (size_t i = 0; i < layout->column_count; i++) {
+      const char *qualified = layout->columns[i].name;
+      if (strncmp(qualified, maker, length) == 0 && qualified[length] == '.' &&
+          strcmp(qualified + length + 1, name) == 0 &&
+          ingot_table_find(&giver->layout, qualified) < 0)
+        return qualified;
+    }
+  }
+  return name;
+}
+
 /* Appends rows of one source. */
 static ingot_status append_from(const ingot_space *space, size_t source, uint64_t first,
                                 size_t count, ingot_table *rows, ingot_error *error) {
   const source_rows *self = space->state;
   INGOT_TABLE(given);
   INGOT_TRY(ingot_result_read(self->results[source], first, count, &given, error));
+  for (size_t i = 0; i < given.column_count; i++)
+    given.columns[i].name = joined_name(self->stage, source, given.columns[i].name);
   const size_t start = rows->row_count;
   INGOT_TRY(ingot_table_add_rows(rows, count, error));
   for (size_t column = 0; column < rows->column_count; column++) {
@@ -137,6 +169,7 @@ static ingot_status lay_out(const ingot_campaign_stage *stage, ingot_space *spac
     const ingot_table *layout = &stage->sources[source]->layout;
     for (const ingot_column *column = layout->columns;
          column < layout->columns + layout->column_count; column++) {
+      if (joined_name(stage, source, column->name) != column->name) continue;
       const int known = ingot_table_find(&space->layout, column->name);
       if (known < 0) INGOT_TRY(ingot_table_add_column(&space->layout, *column, error));
       INGOT_REQUIRE(known < 0 || (space->layout.columns[known].type == INGOT_TEXT) ==
@@ -173,15 +206,6 @@ ingot_status ingot_campaign_rows_space_create(const ingot_campaign_stage *stage,
   self->total = space->size;
   /* The key covers the sources and all that this stage does with them. */
   return ingot_notes_set(&space->notes, "table_checksum", error, "%s", stage->key.hex);
-}
-
-static const char *maker_of(const ingot_campaign_stage *stage, const char *column) {
-  for (size_t i = 0; i < stage->source_count; i++) {
-    const ingot_campaign_stage *source = stage->sources[i];
-    if (ingot_table_find(&source->layout, column) < 0) continue;
-    return ingot_table_find(&source->own, column) >= 0 ? source->name : maker_of(source, column);
-  }
-  return stage->name;
 }
 
 ingot_status ingot_campaign_rows_space_give_way(ingot_space *space, const ingot_table *own,
