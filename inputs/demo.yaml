@@ -19,24 +19,30 @@ stages:
 
   - evaluate: hardness
 
+  # Will they be cast as one phase, can they be homogenised, and how strong will they be?
+  - {evaluate: microstructure, where: p_single_phase>0.6}
+
   - name: hardest
-    where: in_domain=1
+    where: [in_domain=1, hardness.in_domain=1]
     sort: hv_low
     top: 20
     distinct: 5
 
-  # Can they be homogenised and cast, and how strong will they be?
   - {evaluate: calphad, temperature: 1000C}
   - evaluate: window
   - evaluate: solidify
-  - evaluate: microstructure
   - {evaluate: strength, test: tension}
 
-  - name: finalist
+  - name: castable
     where: [fcc>0.99, single_range_k>200]
-    sort: hv_low
-    top: 1
 
-  # First principles on the finalist.
+  # First principles on the best, which then rejoins the others.
+  - {name: best, sort: hv_low, top: 1}
   - {evaluate: kkr, lattice: fcc}
   - {evaluate: sro, lattice: fcc}
+
+  - name: finalists
+    from: [sro, castable]
+    sort: hv_low
+    top: 3
+    distinct: 5
