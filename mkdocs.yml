@@ -8,7 +8,7 @@ theme:
   highlightjs: false
 nav:
   - index.md
-  - Start:
+  - Guide to the basics:
       - guide/install.md
       - guide/tutorial.md
       - guide/command-line.md
@@ -46,12 +46,13 @@ nav:
       - guide/analysis.md
       - guide/plots.md
       - guide/training.md
-      - guide/hardness-training.md
-      - guide/strength-training.md
       - guide/clusters.md
   - Theory:
+      - theory/glossary.md
+      - theory/units.md
       - theory/properties.md
       - theory/descriptors.md
+      - theory/learning.md
       - theory/hardness.md
       - theory/strength.md
       - theory/microstructure.md
@@ -60,18 +61,17 @@ nav:
       - theory/phases.md
       - theory/window.md
       - theory/solidify.md
-      - theory/diagrams.md
       - theory/kkr.md
       - theory/kkr-method.md
       - theory/sro.md
       - theory/monte-carlo.md
       - theory/supercell.md
       - theory/indent.md
-      - theory/weigh.md
       - theory/laboratory.md
-      - theory/glossary.md
+      - theory/design.md
+      - theory/analysis.md
   - Validation:
-      - validation/properties.md
+      - validation/index.md
       - validation/hardness.md
       - validation/strength.md
       - validation/microstructure.md
@@ -79,21 +79,20 @@ nav:
       - validation/database.md
       - validation/phases.md
       - validation/window.md
-      - validation/solidify.md
-      - validation/diagrams.md
       - validation/kkr.md
       - validation/kkr-method.md
       - validation/sro.md
       - validation/monte-carlo.md
       - validation/supercell.md
       - validation/indent.md
-      - validation/weigh.md
       - validation/design.md
       - validation/laboratory.md
       - validation/benchmarks.md
+      - validation/scaling.md
   - Reference:
       - reference/commands.md
       - reference/columns.md
       - reference/formats.md
+      - reference/models.md
       - reference/library.md
       - reference/architecture.md

@@ -33,7 +33,7 @@ typedef struct {
 
 int ingot_schedule_group_size(int ranks, uint64_t items, int most_ranks) {
   /* Amdahl's law with the serial share of a KKR-CPA cycle, and a cost of communication for each
-   * doubling of the group (docs/guide/clusters.md). */
+   * doubling of the group (docs/validation/scaling.md). */
   const double serial = 0.12;
   const double doubling = 0.01;
   int best = 1;

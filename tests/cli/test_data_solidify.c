@@ -1,5 +1,5 @@
 /* `ingot solidify` against eight reference paths, and the first melting of an alloy that melts
- * twice. It prints the table of docs/validation/solidify.md. */
+ * twice. It prints the table of docs/validation/window.md. */
 #include "shell.h"
 #include "support/check.h"
 

@@ -1,4 +1,4 @@
-/* The model file (docs/theory/microstructure.md). */
+/* The model file (docs/reference/models.md). */
 #include "base/embedded.h"
 #include "methods/microstructure/model.h"
 

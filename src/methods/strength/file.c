@@ -1,4 +1,4 @@
-/* The model file (docs/theory/strength.md). */
+/* The model file (docs/reference/models.md). */
 #include "base/embedded.h"
 #include "methods/strength/model.h"
 #include "supervised/inputs.h"

@@ -1,6 +1,6 @@
 /* Many random alloys of two databases: windows against a scan in steps of 1 K, and no failure of an
- * equilibrium, a window or a path. It prints the figures of docs/validation/window.md and
- * docs/validation/solidify.md. An argument divides the numbers of alloys. */
+ * equilibrium, a window or a path. It prints the figures of docs/validation/window.md.
+ * An argument divides the numbers of alloys. */
 #include "databases/catalogue.h"
 #include "io/file.h"
 #include "physics/calphad/paths.h"

@@ -1,4 +1,4 @@
-/* The model file (docs/theory/hardness.md). */
+/* The model file (docs/reference/models.md). */
 #include "base/embedded.h"
 #include "methods/hardness/model/model.h"
 

@@ -1,4 +1,4 @@
-/* The model file (docs/theory/indent.md). */
+/* The model file (docs/reference/models.md). */
 
 #include "base/embedded.h"
 

@@ -17,7 +17,7 @@ enum {
 const char *const ingot_indent_hardness_formula_names[INGOT_INDENT_HARDNESS_FORMULAS] = {
     "Tian", "Chen", "Jiang (G)", "Jiang (E)", "Teter"};
 
-/* docs/theory/indent.md gives the sources. */
+/* docs/validation/indent.md gives the sources. */
 double ingot_indent_hardness_from_moduli(ingot_indent_hardness_formula formula, double bulk,
                                          double shear) {
   const double k = shear / bulk;

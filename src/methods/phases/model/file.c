@@ -1,4 +1,4 @@
-/* The model file (docs/theory/phases.md). */
+/* The model file (docs/reference/models.md). */
 
 #include "base/embedded.h"
 #include "base/text.h"
