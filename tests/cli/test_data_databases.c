@@ -28,10 +28,15 @@ TEST(published_files_load_unedited) {
 TEST(only_the_alloy_that_needs_a_flawed_statement_fails) {
   assert_shell(1, "ingot calphad --tdb " THERMO "mf-steel.tdb Fe98C2 Fe90Al10 --csv");
   assert_string_equal(shell_text(0, "status"), "ok");
-  assert_contains(shell_text(1, "status"), "--without FCC2_L10,KAPPA_E21,LAVES_C14");
+  assert_contains(shell_text(1, "status"), "--without FCC2_L10,FCC_L12,KAPPA_E21,LAVES_C14");
   assert_shell(0, "ingot calphad --tdb " THERMO
-                  "mf-steel.tdb Fe90Al10 --without FCC2_L10,KAPPA_E21,LAVES_C14 --csv");
+                  "mf-steel.tdb Fe90Al10 --without FCC2_L10,FCC_L12,KAPPA_E21,LAVES_C14 --csv");
   assert_string_equal(shell_text(0, "status"), "ok");
+}
+
+TEST(a_steel_is_not_split_by_whole_energies_among_ordering_energies) {
+  assert_shell(2, "ingot calphad --tdb " THERMO "mf-steel.tdb Fe70Cr19Ni11");
+  assert_contains(shell_err, "--without BCC_B2,FCC_L12");
 }
 
 TEST(the_nickel_database_owns_up_to_refractory_alloys) {
@@ -76,6 +81,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(published_files_load_unedited),
       shell_test(only_the_alloy_that_needs_a_flawed_statement_fails),
+      shell_test(a_steel_is_not_split_by_whole_energies_among_ordering_energies),
       shell_test(the_nickel_database_owns_up_to_refractory_alloys),
       shell_test(castings_have_the_phases_of_the_solid_below_the_solidus)};
   return cmocka_run_group_tests(tests, NULL, NULL);

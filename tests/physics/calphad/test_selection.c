@@ -185,12 +185,31 @@ TEST(a_pair_is_assessed_with_terms_in_the_melt_and_in_a_solid) {
     for (int f = 0; f < 4; f++) assert_int_equal(assessed[4 * e + f], e + f == 5);
 }
 
+#define ORDERED                                                                                    \
+  FOUR                                                                                             \
+      "TYPE_DEF O GES A_P_D B2 DIS_PART S !\nPHASE B2 %O 2 .5 .5 !\nCONST B2 :A,B:A,B: !\n"        \
+      "FUNCTION WHOLE 298.15 -25*T*LN(T); 6000 N !\n"                                              \
+      "PARA G(B2,A:B;0) 298.15 WHOLE-100; 6000 N !\nPARA G(B2,B:A;0) 298.15 WHOLE-100; 6000 N !\n"
+
+TEST(an_ordered_phase_has_whole_energies_in_all_end_members_or_in_none) {
+  laboratory lab = {0};
+  assert_ok(open_text(
+      &lab,
+      ORDERED "PARA G(B2,A:A;0) 298.15 WHOLE; 6000 N !\nPARA G(B2,B:B;0) 298.15 WHOLE; 6000 N !\n",
+      "AB"));
+  assert_ideal(&lab);
+  assert_refused(open_text(&lab, ORDERED, "AB"), INGOT_BAD_INPUT, "some are whole energies");
+  assert_ok(open_text(&lab, ORDERED, "A"));
+  lab_close(&lab);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_flaw_costs_a_remark_unless_the_alloy_needs_its_statement),
       cmocka_unit_test(zeroed_bytes_matter_only_in_a_statement_that_is_needed),
       cmocka_unit_test(a_rule_restores_or_rejects_a_phase_by_the_alloys_elements),
       cmocka_unit_test(dislocation_cores_and_idle_slags_are_left_out),
+      cmocka_unit_test(an_ordered_phase_has_whole_energies_in_all_end_members_or_in_none),
       cmocka_unit_test(a_shortened_phase_name_is_remarked),
       cmocka_unit_test(leaving_out_a_solution_leaves_out_its_ordered_model),
       cmocka_unit_test(an_unnamed_superstructure_is_guessed_from_its_end_members),

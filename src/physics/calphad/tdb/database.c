@@ -95,7 +95,8 @@ ingot_status ingot_tdb_read(const char *bytes, size_t size, ingot_tdb *database,
   INGOT_TRY(ingot_tdb_read_species(&reader, error));
   INGOT_TRY(ingot_tdb_read_phases(&reader, error));
   INGOT_TRY(ingot_tdb_read_amendments(&reader, error));
-  return ingot_tdb_read_parameters(&reader, error);
+  INGOT_TRY(ingot_tdb_read_parameters(&reader, error));
+  return ingot_tdb_check_ordering(database, error);
 }
 
 void ingot_tdb_free(ingot_tdb *database) {

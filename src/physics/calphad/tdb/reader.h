@@ -14,6 +14,10 @@ ingot_status ingot_tdb_read_phases(const ingot_tdb_reader *reader, ingot_error *
 ingot_status ingot_tdb_read_amendments(const ingot_tdb_reader *reader, ingot_error *error);
 ingot_status ingot_tdb_read_parameters(const ingot_tdb_reader *reader, ingot_error *error);
 
+/* Gives a fault to each end member of an ordered phase that is on another scale than its elements.
+ */
+ingot_status ingot_tdb_check_ordering(ingot_tdb *database, ingot_error *error);
+
 int ingot_tdb_count(const ingot_tdb_reader *reader, ingot_tdb_keyword keyword);
 
 /* For qsort, on structs whose first member is their name. */
