@@ -120,6 +120,38 @@ static bool is_prediction(const ingot_sheet *sheet, const char *header) {
   return ingot_sheet_find(sheet, low) >= 0;
 }
 
+/* The runs of letters and digits, in lower case, with _ between them: "T (°C)" gives t_c. */
+static word plain_words(const char *text) {
+  word plain = {{0}};
+  size_t length = 0;
+  for (const char *at = text; *at && length + 2 < sizeof plain.text; at++) {
+    if (!isalnum((unsigned char)*at)) continue;
+    if (length && !isalnum((unsigned char)at[-1])) plain.text[length++] = '_';
+    plain.text[length++] = (char)tolower((unsigned char)*at);
+  }
+  return plain;
+}
+
+/* Whether the header is the name but for punctuation, or for a unit of `base` after it. */
+static bool is_headed(const char *header, const char *name, const char *base) {
+  const word own = plain_words(header);
+  const word wanted = plain_words(name);
+  const size_t length = strlen(wanted.text);
+  if (strncmp(own.text, wanted.text, length) != 0) return false;
+  if (own.text[length] != '_') return !own.text[length];
+  const char *rest = own.text + length + 1;
+  if (strncmp(rest, "in_", 3) == 0) rest += 3;
+  if (strncmp(rest, "deg_", 4) == 0) rest += 4;
+  return ingot_unit_find(base, rest, strlen(rest));
+}
+
+static int find_named(const ingot_sheet *sheet, const char *name, const char *base) {
+  int index = ingot_sheet_find(sheet, name);
+  for (size_t i = 0; i < sheet->column_count && index < 0; i++)
+    if (is_headed(sheet->names[i], name, base)) index = (int)i;
+  return index;
+}
+
 static ingot_status find_index(const ingot_sheet *sheet, const ingot_options *options,
                                const ingot_field *field, int *index, ingot_error *error) {
   const size_t named = field->option ? ingot_options_count(options, field->option) : 0;
@@ -128,7 +160,7 @@ static ingot_status find_index(const ingot_sheet *sheet, const ingot_options *op
   for (size_t n = 0; n < named && *index < 0; n++)
     *index = ingot_sheet_find(sheet, ingot_options_nth(options, field->option, n));
   for (word name; *index < 0 && next_word(&names, &name);)
-    if (!is_prediction(sheet, name.text)) *index = ingot_sheet_find(sheet, name.text);
+    if (!is_prediction(sheet, name.text)) *index = find_named(sheet, name.text, field->base);
   if (*index >= 0) return check_single(sheet, (size_t)*index, error);
   int found = 0;
   for (size_t i = 0; i < sheet->column_count && !named; i++) {

@@ -110,6 +110,15 @@ TEST(a_picture_takes_a_size_a_panel_and_measured_points) {
   assert_int_equal(shell_row_count(), 1);
   assert_close(shell_number(0, "x"), 10, 1e-6);
   assert_close(shell_number(0, "y"), 1703.65, 1e-6);
+
+  test_write_file("m.csv", "No.,T (K),Cr (at.%)\n1,1700,10\n");
+  assert_shell(0, "ingot solidify " EXAMPLE "--path Ni,Cr --step 50 -o p.h5 --plot n.csv --points "
+                                            "m.csv >log && grep -e series -e measured n.csv");
+  assert_close(shell_number(0, "x"), 10, 0);
+  assert_close(shell_number(0, "y"), 1700, 0);
+  test_write_file("m.csv", "No.,a,b\n1,10,1700\n");
+  assert_shell(2, "ingot plot p.h5 --points m.csv");
+  assert_contains(shell_err, "'b' is one column of numbers too many");
 }
 
 TEST(bad_usage_names_the_cause) {

@@ -104,8 +104,9 @@ TEST(a_condition_comes_in_any_unit) {
   const ingot_field temperature = ingot_field_temperature();
   assert_ok(read_table(&temperature, "alloy,HV,Test temperature (°C)", ',', ",600",
                        "CoNi,200,300 K\nCoNi,200,\nCoNi,200,RT\n"));
-  assert_int_equal(rows.alloys.count, SOUND_ROWS + 2);
+  assert_int_equal(rows.alloys.count, SOUND_ROWS + 3);
   assert_close(rows.numbers[1][0], 873.15, 1e-9);
+  assert_close(rows.numbers[1][SOUND_ROWS + 2], 298.15, 1e-9);
   assert_close(rows.numbers[1][SOUND_ROWS], 300, 0);
   assert_true(isnan(rows.numbers[1][SOUND_ROWS + 1]));
   assert_refused(read_table(&temperature, "alloy,HV,T", ',', ",600", ""), INGOT_BAD_INPUT,
@@ -117,13 +118,36 @@ TEST(a_condition_comes_in_any_unit) {
   assert_close(rows.numbers[1][SOUND_ROWS], 4.903325, 1e-9);
 }
 
+TEST(a_heading_may_have_other_punctuation_and_any_unit) {
+  static const struct {
+    const char *head;
+    double kelvin;
+  } cases[] = {{"alloy,HV,Temperature (°C)", 873.15},
+               {"alloy,HV,T K", 600},
+               {"alloy,HV,T/K", 600},
+               {"alloy,HV,Temp. [deg C]", 873.15},
+               {"alloy,HV,temperature in kelvin", 600},
+               {"alloy,HV,T anneal (K)", NAN}};
+  ingot_field temperature = ingot_field_temperature();
+  temperature.signs = NULL; /* as for specimens, whose tables have other temperatures too */
+  for (size_t i = 0; i < INGOT_COUNT(cases); i++) {
+    assert_ok(read_table(&temperature, cases[i].head, ',', ",600", ""));
+    if (isnan(cases[i].kelvin))
+      assert_true(isnan(rows.numbers[1][0]));
+    else
+      assert_close(rows.numbers[1][0], cases[i].kelvin, 1e-9);
+  }
+}
+
 int main(void) {
   test_start_mpi();
-  const struct CMUnitTest tests[] = {cmocka_unit_test(an_odd_row_is_named_and_left_out),
-                                     cmocka_unit_test(a_row_that_can_be_read_is_kept),
-                                     cmocka_unit_test(a_measurement_is_preferred_to_a_calculation),
-                                     cmocka_unit_test(faults_in_many_rows_are_the_tables),
-                                     cmocka_unit_test(a_condition_comes_in_any_unit)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(an_odd_row_is_named_and_left_out),
+      cmocka_unit_test(a_row_that_can_be_read_is_kept),
+      cmocka_unit_test(a_measurement_is_preferred_to_a_calculation),
+      cmocka_unit_test(faults_in_many_rows_are_the_tables),
+      cmocka_unit_test(a_heading_may_have_other_punctuation_and_any_unit),
+      cmocka_unit_test(a_condition_comes_in_any_unit)};
   const int failed = cmocka_run_group_tests(tests, NULL, NULL);
   ingot_labelled_free(&rows);
   return failed;

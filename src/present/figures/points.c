@@ -6,16 +6,19 @@
 #include "present/figures/adjust.h"
 #include "present/figures/plane.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
-enum { MOST_GROUPS = 10, MOST_POINTS = 100000 };
+enum { MOST_AXES = 3, MOST_GROUPS = 10, MOST_POINTS = 100000 };
 
 typedef struct {
   ingot_figure *figure;
   ingot_sheet sheet;
-  int alloy, group; /* columns, or -1 */
-  int numbers[3];   /* the first columns of numbers, or -1 */
+  int alloy, group;       /* columns, or -1 */
+  bool *is_free;          /* [column]: holds numbers, and has no axis yet */
+  int numbers[MOST_AXES]; /* the column for each axis, or -1 */
   ingot_figure_plane plane;
   size_t left_out;
 } source;
@@ -30,30 +33,95 @@ static bool is_alloy(const char *text) {
   return ingot_formula_read(text, INGOT_UNITS_UNSTATED, &alloy, &unused) == INGOT_OK;
 }
 
-/* Tells the columns apart by their first cells that are not empty. */
+/* The first row with a cell in that column, and whether at least half of its cells are numbers. */
+static bool holds_numbers(const ingot_sheet *sheet, size_t column, size_t *first) {
+  size_t filled = 0;
+  size_t numbers = 0;
+  *first = sheet->row_count;
+  for (size_t row = 0; row < sheet->row_count; row++) {
+    const char *text = ingot_sheet_text(sheet, row, column);
+    double unused;
+    if (!*text) continue;
+    if (!filled++) *first = row;
+    numbers += !isnan(ingot_sheet_number(sheet, row, column)) || ingot_sheet_decimal(text, &unused);
+  }
+  return filled && 2 * numbers >= filled;
+}
+
 static ingot_status find_columns(source *s, ingot_error *error) {
   const ingot_sheet *sheet = &s->sheet;
   INGOT_REQUIRE(sheet->row_count && sheet->row_count <= MOST_POINTS, INGOT_BAD_INPUT,
                 "the table must have a header and 1 to %d rows", MOST_POINTS);
   s->alloy = ingot_sheet_find(sheet, "alloy");
   s->group = -1;
-  size_t count = 0;
-  for (size_t i = 0; i < INGOT_COUNT(s->numbers); i++) s->numbers[i] = -1;
+  INGOT_ALLOCATE(&s->figure->arena, s->is_free, sheet->column_count);
   for (size_t column = 0; column < sheet->column_count; column++) {
-    size_t row = 0;
-    while (row < sheet->row_count && !*ingot_sheet_text(sheet, row, column)) row++;
-    if (row == sheet->row_count || (int)column == s->alloy) continue;
-    double unused;
-    const char *text = ingot_sheet_text(sheet, row, column);
-    if (!isnan(ingot_sheet_number(sheet, row, column)) || ingot_sheet_decimal(text, &unused)) {
-      if (count < INGOT_COUNT(s->numbers)) s->numbers[count++] = (int)column;
-    } else if (s->alloy < 0 && !column && is_alloy(text)) {
+    if ((int)column == s->alloy) continue;
+    size_t row;
+    s->is_free[column] = holds_numbers(sheet, column, &row);
+    if (s->is_free[column] || row == sheet->row_count) continue;
+    if (s->alloy < 0 && !column && is_alloy(ingot_sheet_text(sheet, row, column)))
       s->alloy = 0;
-    } else if (s->group < 0) {
+    else if (s->group < 0)
       s->group = (int)column;
-    }
   }
   return INGOT_OK;
+}
+
+/* Whether a heading has the unit that ends an axis's label, or without one all of the label. */
+static bool suits(const char *heading, const char *label) {
+  if (ingot_unit_of_heading("K", label)) return ingot_unit_of_heading("K", heading);
+  const char *open = strrchr(label, '(');
+  const char *word = open ? open + 1 : label;
+  const size_t length = strcspn(word, ")");
+  for (const char *at = heading; *at; at++)
+    if (strncasecmp(at, word, length) == 0 && !isalpha((unsigned char)at[length]) &&
+        (at == heading || !isalpha((unsigned char)at[-1])))
+      return true;
+  return false;
+}
+
+/* The only free column that suits the label, or -1. */
+static int find_suitable(const source *s, const char *label) {
+  int found = -1;
+  for (size_t column = 0; label && column < s->sheet.column_count; column++) {
+    if (!s->is_free[column] || !suits(s->sheet.names[column], label)) continue;
+    if (found >= 0) return -1;
+    found = (int)column;
+  }
+  return found;
+}
+
+/* An axis takes the column that its heading gives it. The others take what is left, in order. */
+static ingot_status choose_numbers(source *s, const char *const *labels, int count,
+                                   ingot_error *error) {
+  bool guessed = false;
+  for (int n = 0; n < MOST_AXES; n++) {
+    s->numbers[n] = n < count ? find_suitable(s, labels[n]) : -1;
+    if (s->numbers[n] >= 0) s->is_free[s->numbers[n]] = false;
+  }
+  int n = 0;
+  for (size_t column = 0; column < s->sheet.column_count; column++) {
+    if (!s->is_free[column]) continue;
+    while (n < count && s->numbers[n] >= 0) n++;
+    INGOT_REQUIRE(n < count || !guessed, INGOT_BAD_INPUT,
+                  "'%.40s' is one column of numbers too many; remove those that are not drawn, or "
+                  "give the others their axes' units",
+                  s->sheet.names[column]);
+    if (n == count) break;
+    s->numbers[n] = (int)column;
+    guessed = true;
+  }
+  return INGOT_OK;
+}
+
+static ingot_status assign_axes(source *s, const ingot_plot_panel *panel, ingot_error *error) {
+  const char *const axes[] = {panel->x.label, panel->y.label};
+  if (s->alloy < 0)
+    return panel->corners[0] ? choose_numbers(s, panel->corners, 3, error)
+                             : choose_numbers(s, axes, 2, error);
+  if (!panel->corners[0]) return choose_numbers(s, &panel->y.label, 1, error);
+  return choose_numbers(s, &panel->scale.label, panel->scale.label ? 1 : 0, error);
 }
 
 static ingot_status read_components(source *s, ingot_error *error) {
@@ -66,8 +134,8 @@ static ingot_status read_components(source *s, ingot_error *error) {
  * converted to the axis's. */
 static ingot_status read_number(const source *s, size_t row, int n, const char *label,
                                 double *value, ingot_error *error) {
-  INGOT_REQUIRE(s->numbers[n] >= 0, INGOT_BAD_INPUT, "this picture needs %d column%s of numbers",
-                n + 1, n ? "s" : "");
+  INGOT_REQUIRE(s->numbers[n] >= 0, INGOT_BAD_INPUT, "no column of numbers is left for %s",
+                label ? label : "the third component");
   const size_t column = (size_t)s->numbers[n];
   const char *text = ingot_sheet_text(&s->sheet, row, column);
   *value = ingot_sheet_number(&s->sheet, row, column);
@@ -115,7 +183,7 @@ static ingot_status find_layer(const source *s, size_t row, ingot_plot_layer *la
   const char *name = s->group < 0 ? "" : ingot_sheet_text(&s->sheet, row, (size_t)s->group);
   if (!*name) name = "measured";
   for (*layer = layers; *layer < layers + *count; ++*layer)
-    if (!strcmp((*layer)->label, name)) return INGOT_OK;
+    if (!strcasecmp((*layer)->label, name)) return INGOT_OK;
   INGOT_REQUIRE(*count < MOST_GROUPS, INGOT_BAD_INPUT,
                 "the column %s has more groups than the %d markers", s->sheet.names[s->group],
                 MOST_GROUPS);
@@ -171,6 +239,7 @@ ingot_status ingot_figure_add_points(ingot_figure *figure, const char *path, ing
   INGOT_TRY_AT(find_columns(&s, error), "%s", path);
   if (s.alloy >= 0) INGOT_TRY_AT(read_components(&s, error), "%s", path);
   ingot_plot_panel *panels = ingot_figure_panels(figure);
+  INGOT_TRY_AT(assign_axes(&s, panels, error), "%s", path);
   for (size_t i = 0; i < ingot_figure_panel_count(figure); i++)
     if (same_label(panels[i].x.label, panels[0].x.label) &&
         same_label(panels[i].y.label, panels[0].y.label) &&
