@@ -27,7 +27,7 @@ ingot_status ingot_items_cut(const ingot_space *space, const ingot_evaluator *ev
   const uint64_t chunks = (space->size + cut->chunk_size - 1) / cut->chunk_size;
   cut->item_count = chunks * (uint64_t)evaluator->variant_count;
   INGOT_REQUIRE((double)cut->item_count <= most_items, INGOT_BAD_INPUT,
-                "%.3g points make %.3g work items for this evaluator; the limit is %.0e",
+                "%.3g points make %.3g work items for this method; the limit is %.0e",
                 (double)space->size, (double)cut->item_count, most_items);
   return INGOT_OK;
 }

@@ -119,7 +119,7 @@ static ingot_status read_model(merging *self, ingot_error *error) {
   INGOT_TRY(ingot_result_open(path_of(self, ((const block *)self->blocks.data)->argument),
                               &self->model, error));
   INGOT_REQUIRE(ingot_result_note(self->model, "evaluator"), INGOT_BAD_INPUT,
-                "the first part names no evaluator");
+                "the first part names no method");
   for (const ingot_note *note = ingot_result_notes(self->model)->first; note; note = note->next) {
     size_t i = 0;
     while (i < INGOT_COUNT(own) && strcmp(own[i], note->name) != 0) i++;

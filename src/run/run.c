@@ -23,7 +23,7 @@ const ingot_option ingot_run_options[] = {
      'o'},
     {"resume", NULL, "continue an interrupted run of the same command"},
     {"force", NULL, "replace existing files"},
-    {"group-size", "N", "ranks that share one alloy, where the evaluator can use several"},
+    {"group-size", "N", "ranks that share one alloy, where the method can use several"},
     {0}};
 
 ingot_status ingot_run_read_options(const ingot_options *options, ingot_run_settings *settings,

@@ -132,8 +132,7 @@ static word plain_words(const char *text) {
   return plain;
 }
 
-/* Whether the header is the name but for punctuation, or for a unit of `base` after it. */
-static bool is_headed(const char *header, const char *name, const char *base) {
+bool ingot_header_is(const char *header, const char *name, const char *base) {
   const word own = plain_words(header);
   const word wanted = plain_words(name);
   const size_t length = strlen(wanted.text);
@@ -148,7 +147,7 @@ static bool is_headed(const char *header, const char *name, const char *base) {
 static int find_named(const ingot_sheet *sheet, const char *name, const char *base) {
   int index = ingot_sheet_find(sheet, name);
   for (size_t i = 0; i < sheet->column_count && index < 0; i++)
-    if (is_headed(sheet->names[i], name, base)) index = (int)i;
+    if (ingot_header_is(sheet->names[i], name, base)) index = (int)i;
   return index;
 }
 

@@ -12,6 +12,9 @@ typedef struct {
   ingot_field_unit unit; /* without a name if each cell must state its own */
 } ingot_labelled_column;
 
+/* Whether the header is the name but for punctuation, or for a unit of `base` after it. */
+bool ingot_header_is(const char *header, const char *name, const char *base);
+
 /* Finds the column. A row of units below its header moves the source's `first_row`. */
 ingot_status ingot_labelled_column_find(ingot_source *source, const ingot_options *options,
                                         const ingot_field *field, ingot_labelled_column *column,

@@ -25,7 +25,8 @@ static ingot_status read_temperatures(const ingot_figure *figure, double *temper
   temperatures[0] = NAN;
   if (!ingot_figure_column(figure, "temperature_k")) return INGOT_OK;
   INGOT_TRY(ingot_result_numbers(figure->result, "temperature_k", 0, read, temperatures, error));
-  while (*count < read && temperatures[*count] != temperatures[0]) ++*count;
+  size_t first = 0;
+  if (!isnan(temperatures[0])) *count = ingot_figure_series_length(temperatures, read, &first);
   return INGOT_OK;
 }
 

@@ -201,8 +201,16 @@ TEST(a_stopped_training_resumes_to_the_same_model) {
   assert_contains(shell_err, "other options");
 }
 
+TEST(a_name_that_cannot_be_read_leaves_the_others_their_panels) {
+  assert_shell(0, "ingot phases Xx CoNi CrFe --temperature 800,1200 --plot drawn.csv >/dev/null; "
+                  "cat drawn.csv");
+  assert_string_equal(shell_text(0, "title"), "CoNi");
+  assert_string_equal(shell_text(shell_row_count() - 1, "title"), "CrFe");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      shell_test(a_name_that_cannot_be_read_leaves_the_others_their_panels),
       shell_test(predictions_name_their_source_domain_and_limits),
       shell_test(any_temperature_within_the_range_can_be_asked_for),
       shell_test(a_range_of_temperatures_is_learnt_from_tie_lines),

@@ -60,7 +60,7 @@ static ingot_status make_layers(ingot_figure *figure, const ingot_sample *sample
   return INGOT_OK;
 }
 
-/* Every compound has the same loads, so they end where the first comes again. */
+/* Every compound has the same. */
 static ingot_status count_loads(const ingot_figure *figure, const ingot_column *column,
                                 size_t *count, ingot_error *error) {
   double loads[INGOT_INDENT_MOST_LOADS];
@@ -68,9 +68,7 @@ static ingot_status count_loads(const ingot_figure *figure, const ingot_column *
   const size_t read = rows < INGOT_COUNT(loads) ? rows : INGOT_COUNT(loads);
   INGOT_TRY(ingot_result_numbers(figure->result, column->name, 0, read, loads, error));
   size_t first = 0;
-  while (first < read && isnan(loads[first])) first++; /* a name that could not be read */
-  *count = 0;
-  while (first + *count < read && (!*count || loads[first + *count] != loads[first])) ++*count;
+  *count = ingot_figure_series_length(loads, read, &first);
   return INGOT_OK;
 }
 

@@ -16,13 +16,6 @@ static column_name name_of(int label) {
   return name;
 }
 
-static ingot_status read_column(ingot_figure *figure, const char *name, double **values,
-                                ingot_error *error) {
-  const size_t count = ingot_result_row_count(figure->result);
-  INGOT_ALLOCATE(&figure->arena, *values, count);
-  return ingot_result_numbers(figure->result, name, 0, count, *values, error);
-}
-
 /* Gives a panel a line for each probability. Kinds of another phase are dashed. */
 static ingot_status add_lines(ingot_figure *figure, const double *x, ingot_plot_panel *panel,
                               ingot_error *error) {
@@ -34,7 +27,7 @@ static ingot_status add_lines(ingot_figure *figure, const double *x, ingot_plot_
   for (int k = 0; k < INGOT_SEEN_COUNT; k++) {
     double *p;
     const bool single = k == INGOT_SEEN_SINGLE_PHASE;
-    INGOT_TRY(read_column(figure, name_of(k).text, &p, error));
+    INGOT_TRY(ingot_figure_read_column(figure, name_of(k).text, &p, error));
     layers[count++] = (ingot_plot_layer){
         .kind = INGOT_PLOT_LINE,
         .label = ingot_plot_phase_label(ingot_seen_names[k]),
@@ -56,7 +49,7 @@ static ingot_status add_lines(ingot_figure *figure, const double *x, ingot_plot_
 static ingot_status draw_path(ingot_figure *figure, ingot_error *error) {
   ingot_quantity usual;
   double *percent;
-  INGOT_TRY(read_column(figure, "share_2", &percent, error));
+  INGOT_TRY(ingot_figure_read_column(figure, "share_2", &percent, error));
   for (size_t row = 0; row < ingot_result_row_count(figure->result); row++) percent[row] *= 100;
   INGOT_TRY(ingot_figure_quantity(figure, NULL, &usual, error));
   INGOT_TRY(ingot_figure_path(figure, &usual, error));
@@ -66,7 +59,7 @@ static ingot_status draw_path(ingot_figure *figure, ingot_error *error) {
 static ingot_status remark_on_domain(ingot_figure *figure, const char *what, const double *values,
                                      ingot_error *error) {
   double *inside;
-  INGOT_TRY(read_column(figure, "in_domain", &inside, error));
+  INGOT_TRY(ingot_figure_read_column(figure, "in_domain", &inside, error));
   INGOT_BUFFER(list);
   for (size_t row = 0; row < ingot_result_row_count(figure->result); row++) {
     const char *name;
@@ -83,7 +76,7 @@ static ingot_status remark_on_domain(ingot_figure *figure, const char *what, con
 /* One alloy against the temperature of annealing. Several get no panel. */
 static ingot_status draw_anneals(ingot_figure *figure, ingot_error *error) {
   double *kelvin;
-  INGOT_TRY(read_column(figure, "annealed_k", &kelvin, error));
+  INGOT_TRY(ingot_figure_read_column(figure, "annealed_k", &kelvin, error));
   for (size_t row = 1; row < ingot_result_row_count(figure->result); row++)
     if (!(kelvin[row] > kelvin[row - 1])) return INGOT_OK;
   ingot_plot_panel panel = {.x.label = "Temperature of annealing (K)"};
@@ -102,7 +95,7 @@ static ingot_status draw_table(ingot_figure *figure, ingot_error *error) {
   INGOT_ALLOCATE(&figure->arena, cells, count * INGOT_SEEN_COUNT);
   for (int k = 0; k < INGOT_SEEN_COUNT; k++) {
     double *p;
-    INGOT_TRY(read_column(figure, name_of(k).text, &p, error));
+    INGOT_TRY(ingot_figure_read_column(figure, name_of(k).text, &p, error));
     for (size_t row = 0; row < count; row++) cells[row * INGOT_SEEN_COUNT + k] = p[row];
   }
   ingot_plot_layer map = {.kind = INGOT_PLOT_HEAT_MAP,

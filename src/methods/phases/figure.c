@@ -48,17 +48,11 @@ static ingot_status name_outputs(ingot_figure *figure, const char *note, bool ov
   return INGOT_OK;
 }
 
-static ingot_status read_column(ingot_figure *figure, const char *name, size_t count,
-                                double **values, ingot_error *error) {
-  INGOT_ALLOCATE(&figure->arena, *values, count);
-  return ingot_result_numbers(figure->result, name, 0, count, *values, error);
-}
-
 static ingot_status read_outputs(ingot_figure *figure, outputs *all, ingot_error *error) {
   static const char *const parts[][2] = {
       {"l12", "fcc"}, {"b2", "bcc"}, {"hcp", "rest"}, {"liquid", "rest"}};
   for (size_t k = 0; k < all->count; k++)
-    INGOT_TRY(read_column(figure, all->list[k].name, all->row_count, &all->list[k].values, error));
+    INGOT_TRY(ingot_figure_read_column(figure, all->list[k].name, &all->list[k].values, error));
   for (size_t p = 0; p < INGOT_COUNT(parts); p++) {
     output *part = find(all, parts[p][0]);
     const output *whole = find(all, parts[p][1]);
@@ -73,7 +67,7 @@ static ingot_status read_outputs(ingot_figure *figure, outputs *all, ingot_error
     if (row < all->row_count) all->list[kept++] = all->list[k];
   }
   all->count = kept;
-  INGOT_TRY(read_column(figure, "in_domain", all->row_count, &all->outside, error));
+  INGOT_TRY(ingot_figure_read_column(figure, "in_domain", &all->outside, error));
   for (size_t row = 0; row < all->row_count; row++)
     all->outside[row] = all->outside[row] == 0 ? 1 : NAN;
   return INGOT_OK;
@@ -100,7 +94,7 @@ static ingot_status draw_path(ingot_figure *figure, const outputs *all, ingot_er
   ingot_quantity usual;
   double *percent;
   INGOT_ALLOCATE(&figure->arena, layers, all->count + 1);
-  INGOT_TRY(read_column(figure, "share_2", all->row_count, &percent, error));
+  INGOT_TRY(ingot_figure_read_column(figure, "share_2", &percent, error));
   for (size_t row = 0; row < all->row_count; row++) percent[row] *= 100;
   stack(all, percent, 0, all->row_count, layers);
   INGOT_TRY(ingot_figure_quantity(figure, NULL, &usual, error));
@@ -117,11 +111,12 @@ static ingot_status draw_path(ingot_figure *figure, const outputs *all, ingot_er
 /* A panel for each alloy, against temperature. Many alloys get none. */
 static ingot_status draw_steps(ingot_figure *figure, const outputs *all, ingot_error *error) {
   double *kelvin;
-  INGOT_TRY(read_column(figure, "temperature_k", all->row_count, &kelvin, error));
-  size_t each = 1;
-  while (each < all->row_count && kelvin[each] != kelvin[0]) each++;
-  if (all->row_count % each != 0 || all->row_count / each > MOST_STEPPED_ALLOYS) return INGOT_OK;
-  for (size_t first = 0; first < all->row_count; first += each) {
+  INGOT_TRY(ingot_figure_read_column(figure, "temperature_k", &kelvin, error));
+  size_t first = 0;
+  size_t each = ingot_figure_series_length(kelvin, all->row_count, &first);
+  if (each < 2 || all->row_count / each > MOST_STEPPED_ALLOYS) return INGOT_OK;
+  for (; each > 0;
+       first += each, each = ingot_figure_series_length(kelvin, all->row_count, &first)) {
     ingot_plot_layer layers[MOST_OUTPUTS];
     ingot_plot_panel panel = {.layers = layers,
                               .layer_count = all->count,

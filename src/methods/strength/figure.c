@@ -1,6 +1,7 @@
 /* The pictures of `ingot strength`: against temperature, or against ductility and density. */
 #include "methods/strength/job.h"
 #include "present/figures/plane.h"
+#include "space/kinds.h"
 #include "supervised/measured_figure.h"
 
 #include <math.h>
@@ -11,8 +12,7 @@ enum {
   MOST_CURVE_ROWS = 16000,
   MOST_POINTS = 4000,
   MOST_NAMED = 12,
-  LEAST_SCATTERED = 4,
-  MOST_NAME_BYTES = 1024
+  LEAST_SCATTERED = 4
 };
 
 static const char strength_label[] = "Yield strength (MPa)";
@@ -56,25 +56,15 @@ static ingot_status read_rows(ingot_figure *figure, size_t most, rows *r, bool *
   return INGOT_OK;
 }
 
-static ingot_status read_label(ingot_figure *figure, uint64_t row, const char **label,
-                               ingot_error *error) {
-  char name[MOST_NAME_BYTES];
-  const char *kept;
-  INGOT_TRY(ingot_result_text(figure->result, "alloy", row, name, sizeof name, error));
-  INGOT_TRY(ingot_arena_print(&figure->arena, &kept, error, "%s", name));
-  return ingot_plot_formula(kept, &figure->arena, label, error);
-}
-
 static ingot_status is_alloy_of_row(const ingot_figure *figure, uint64_t row,
                                     const ingot_composition *alloy, bool *same,
                                     ingot_error *error) {
   *same = true;
   for (int e = 0; e < alloy->element_count && *same; e++) {
-    char name[sizeof "x_El"];
+    const ingot_fraction_name name = ingot_fraction_column_name(alloy->elements[e]);
     double fraction = 0;
-    snprintf(name, sizeof name, "x_%.2s", ingot_element_symbol(alloy->elements[e]));
-    if (ingot_figure_column(figure, name))
-      INGOT_TRY(ingot_result_numbers(figure->result, name, row, 1, &fraction, error));
+    if (ingot_figure_column(figure, name.text))
+      INGOT_TRY(ingot_result_numbers(figure->result, name.text, row, 1, &fraction, error));
     *same = fabs(fraction - alloy->fractions[e]) <= INGOT_FIGURE_SAME_ALLOY;
   }
   return INGOT_OK;
@@ -122,20 +112,21 @@ static ingot_status split_line(ingot_figure *figure, ingot_plot_layer line, cons
   return INGOT_OK;
 }
 
-/* Each alloy has `each` rows. */
+/* Each alloy that could be read has `each` rows. */
 static ingot_status draw_curves(ingot_figure *figure, const rows *r, size_t each,
                                 ingot_error *error) {
   enum { BAND, THEORY, DASHED, SOLID, MEASURED, LAYERS };
   const double thin = 0.6;
-  const size_t curves = r->count / each;
+  size_t curves = 0;
   ingot_plot_layer strengths[MOST_CURVES][LAYERS];
   ingot_plot_layer chances[MOST_CURVES][2];
   ingot_measured_point *points;
   size_t point_count;
   INGOT_TRY(ingot_measured_points(figure, &points, &point_count, error));
   INGOT_TRY(ingot_figure_remark(figure, error, "Bands: %s", INGOT_INTERVAL_LABEL));
-  for (size_t k = 0; k < curves; k++) {
-    const size_t first = k * each;
+  for (size_t first = 0; ingot_figure_series_length(r->temperature, r->count, &first);
+       first += each) {
+    const size_t k = curves++;
     ingot_plot_layer line = {.kind = INGOT_PLOT_LINE,
                              .count = each,
                              .x = r->temperature + first,
@@ -151,7 +142,7 @@ static ingot_status draw_curves(ingot_figure *figure, const rows *r, size_t each
     if (!isnan(r->theory[first]))
       INGOT_TRY(ingot_figure_remark(figure, error, "Thin lines: solute theory"));
     INGOT_TRY(mark_measured(figure, first, points, point_count, &own[MEASURED], error));
-    INGOT_TRY(read_label(figure, first, &line.label, error));
+    INGOT_TRY(ingot_figure_alloy(figure, first, &line.label, error));
     INGOT_TRY(split_line(figure, line, r->in_domain + first, &own[DASHED], error));
     line.y = r->ductile + first;
     line.label = NULL;
@@ -194,7 +185,7 @@ static ingot_status scatter(ingot_figure *figure, const rows *r, const double *x
   const char **names;
   const size_t named = r->count <= MOST_NAMED ? r->count : 0;
   INGOT_ALLOCATE(&figure->arena, names, named);
-  for (size_t i = 0; i < named; i++) INGOT_TRY(read_label(figure, i, &names[i], error));
+  for (size_t i = 0; i < named; i++) INGOT_TRY(ingot_figure_alloy(figure, i, &names[i], error));
   layers[NAMES] = (ingot_plot_layer){.kind = INGOT_PLOT_TEXTS,
                                      .count = named,
                                      .x = x,
@@ -237,10 +228,11 @@ ingot_status ingot_strength_draw(ingot_figure *figure, ingot_error *error) {
   INGOT_TRY(read_rows(figure, has_series ? MOST_CURVE_ROWS : MOST_POINTS, &r, &whole, error));
   if (!whole) return INGOT_OK;
   if (!has_series) return draw_trade_offs(figure, &r, error);
-  size_t each = 1;
-  while (each < r.count && r.temperature[each] != r.temperature[0]) each++;
-  bool regular = each > 1 && r.count % each == 0 && r.count / each <= MOST_CURVES;
-  for (size_t i = each; i < r.count && regular; i++)
-    regular = r.temperature[i] == r.temperature[i - each];
-  return regular ? draw_curves(figure, &r, each, error) : INGOT_OK;
+  size_t first = 0;
+  const size_t each = ingot_figure_series_length(r.temperature, r.count, &first);
+  if (each < 2 || r.count / each > MOST_CURVES) return INGOT_OK;
+  for (size_t length; (length = ingot_figure_series_length(r.temperature, r.count, &first));
+       first += length)
+    if (length != each) return INGOT_OK; /* a filter has left some out */
+  return draw_curves(figure, &r, each, error);
 }

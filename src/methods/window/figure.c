@@ -11,21 +11,13 @@ enum { MOST_BARS = 60, MOST_PHASES = 16 };
 static const double usual_floor = 600; /* K */
 static const double headroom = 60;     /* K above the highest liquidus */
 
-static ingot_status read_column(ingot_figure *figure, const char *name, const double **values,
-                                ingot_error *error) {
-  const size_t count = ingot_result_row_count(figure->result);
-  double *read;
-  INGOT_ALLOCATE(&figure->arena, read, count);
-  *values = read;
-  return ingot_result_numbers(figure->result, name, 0, count, read, error);
-}
-
 /* A layer like `bar` for each phase that some alloy has alone. */
 static ingot_status add_single_ranges(ingot_figure *figure, ingot_plot_layer bar,
                                       ingot_plot_layer *layers, size_t *count, ingot_error *error) {
-  const double *high;
-  INGOT_TRY(read_column(figure, "single_low_k", &bar.low, error));
-  INGOT_TRY(read_column(figure, "single_high_k", &high, error));
+  double *low, *high;
+  INGOT_TRY(ingot_figure_read_column(figure, "single_low_k", &low, error));
+  bar.low = low;
+  INGOT_TRY(ingot_figure_read_column(figure, "single_high_k", &high, error));
   double *ends; /* [layer][row] */
   INGOT_ALLOCATE(&figure->arena, ends, MOST_PHASES * bar.count);
   for (size_t i = 0; i < MOST_PHASES * bar.count; i++) ends[i] = NAN;
@@ -66,8 +58,11 @@ static ingot_status draw_bars(ingot_figure *figure, ingot_error *error) {
   INGOT_TRY(add_single_ranges(figure, bar, layers, &panel.layer_count, error));
   bar.label = "melting";
   bar.colour = ingot_plot_phase_colour("liquid");
-  INGOT_TRY(read_column(figure, "solidus_k", &bar.low, error));
-  INGOT_TRY(read_column(figure, "liquidus_k", &bar.y, error));
+  double *solidus, *liquidus;
+  INGOT_TRY(ingot_figure_read_column(figure, "solidus_k", &solidus, error));
+  INGOT_TRY(ingot_figure_read_column(figure, "liquidus_k", &liquidus, error));
+  bar.low = solidus;
+  bar.y = liquidus;
   layers[panel.layer_count++] = bar;
   for (size_t i = 0; i < INGOT_COUNT(marks); i++) {
     double range[2];
@@ -82,7 +77,9 @@ static ingot_status draw_bars(ingot_figure *figure, ingot_error *error) {
                                  .marker = i ? INGOT_PLOT_TRIANGLE : INGOT_PLOT_DIAMOND,
                                  .size = 6,
                                  .sideways = true};
-    INGOT_TRY(read_column(figure, marks[i].column, &points->y, error));
+    double *solvus;
+    INGOT_TRY(ingot_figure_read_column(figure, marks[i].column, &solvus, error));
+    points->y = solvus;
   }
   return ingot_figure_add(figure, panel, error);
 }

@@ -120,6 +120,20 @@ ingot_status ingot_figure_name_rows(ingot_figure *figure, ingot_plot_panel *pane
   return INGOT_OK;
 }
 
+ingot_status ingot_figure_read_column(ingot_figure *figure, const char *name, double **values,
+                                      ingot_error *error) {
+  const size_t count = ingot_result_row_count(figure->result);
+  INGOT_ALLOCATE(&figure->arena, *values, count);
+  return ingot_result_numbers(figure->result, name, 0, count, *values, error);
+}
+
+size_t ingot_figure_series_length(const double *values, size_t count, size_t *first) {
+  while (*first < count && isnan(values[*first])) ++*first;
+  size_t end = *first < count ? *first + 1 : count;
+  while (end < count && !isnan(values[end]) && values[end] != values[*first]) end++;
+  return end - *first;
+}
+
 ingot_status ingot_figure_range(const ingot_figure *figure, const char *column, double range[2],
                                 ingot_error *error) {
   INGOT_TABLE(rows);

@@ -75,6 +75,14 @@ ingot_status ingot_figure_alloy(ingot_figure *figure, uint64_t row, const char *
 ingot_status ingot_figure_name_rows(ingot_figure *figure, ingot_plot_panel *panel,
                                     const double **places, ingot_error *error);
 
+/* All rows of a column of numbers, in the figure's arena. */
+ingot_status ingot_figure_read_column(ingot_figure *figure, const char *name, double **values,
+                                      ingot_error *error);
+
+/* In the values of a condition, by row: moves `*first` past the rows of names that could not be
+ * read, which have none, and counts the rows of the alloy that begins there. 0 past the last. */
+size_t ingot_figure_series_length(const double *values, size_t count, size_t *first);
+
 /* The lowest and highest number in a column; NaN if it has none. */
 ingot_status ingot_figure_range(const ingot_figure *figure, const char *column, double range[2],
                                 ingot_error *error);

@@ -29,8 +29,8 @@ static ingot_status read_evaluator(const ingot_campaign_entry *entry, ingot_camp
   }
   INGOT_CAMPAIGN_REQUIRE_AT(strcasecmp(name, "design") != 0, entry->value,
                             "a search has no `evaluate`; `elements` makes a stage one");
-  INGOT_CAMPAIGN_REQUIRE_AT(stage->evaluator, entry->value,
-                            "no evaluator '%s'; the nearest is `%s`", name, nearest.name);
+  INGOT_CAMPAIGN_REQUIRE_AT(stage->evaluator, entry->value, "no method '%s'; the nearest is `%s`",
+                            name, nearest.name);
   return INGOT_OK;
 }
 

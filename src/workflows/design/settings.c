@@ -23,7 +23,7 @@ static const char *const method_names[] = {"pso", "bayes", "random", NULL};
 
 const ingot_option ingot_design_settings_options[] = {
     {"method", "pso|bayes|random",
-     "swarms (default), or Bayesian (default for slow evaluators), or sampling"},
+     "swarms (default), or Bayesian (default for slow methods), or sampling"},
     {"seed", "S", "of the search (default 0)"},
     {"keep", "N", "the most finds to return"},
     {"distance", "AT%", "by which any two finds differ in some element"},
@@ -32,7 +32,7 @@ const ingot_option ingot_design_settings_options[] = {
     {"per-swarm", "N", "pso with one objective: finds from each swarm (default 5)"},
     {"iterations", "N", "pso: of a swarm (default 20); bayes: alloys after the starts (500)"},
     {"starts", "N", "bayes: random alloys to begin with (default 20)"},
-    {"batch", "N", "bayes: alloys evaluated at once (default 1; 4 for slow evaluators)"},
+    {"batch", "N", "bayes: alloys evaluated at once (default 1; 4 for slow methods)"},
     {"count", "N", "random: alloys to draw (default 100000)"},
     {0}};
 

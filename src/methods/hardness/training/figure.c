@@ -2,30 +2,12 @@
 #include "base/sort.h"
 #include "learn/scores.h"
 #include "methods/hardness/training/parts.h"
+#include "supervised/lattices.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
-enum { FCC = 1, BCC = 2, OTHER = 4, PHASE_CLASSES = 8 };
-
-/* The lattices in a label such as "FCC + B2 + Laves"; an ordered phase counts as its parent. */
-static int phase_class(const char *label) {
-  int found = 0;
-  while (*label) {
-    char word[8] = {0};
-    const size_t length = strcspn(label, "+,;/& ");
-    for (size_t i = 0; i < length && i < 3; i++) word[i] = (char)toupper((unsigned char)label[i]);
-    if (!strcmp(word, "FCC") || !strcmp(word, "L12") || !strcmp(word, "A1"))
-      found |= FCC;
-    else if (!strcmp(word, "BCC") || !strcmp(word, "B2") || !strcmp(word, "A2"))
-      found |= BCC;
-    else if (length)
-      found |= OTHER;
-    label += length + (label[length] != 0);
-  }
-  return found;
-}
+enum { PHASE_CLASSES = 2 * INGOT_LATTICE_OTHER };
 
 /* Each alloy as a dot, with its class's median and quartiles. */
 static ingot_status draw_phases(const ingot_labelled *data, ingot_figure *figure,
@@ -48,7 +30,7 @@ static ingot_status draw_phases(const ingot_labelled *data, ingot_figure *figure
   for (int kind = 1; kind < PHASE_CLASSES; kind++) {
     const size_t first = count;
     for (size_t i = 0; i < data->alloys.count; i++) {
-      if (phase_class(data->texts[INGOT_HARDNESS_PHASES][i]) != kind) continue;
+      if (ingot_lattices_named(data->texts[INGOT_HARDNESS_PHASES][i]) != kind) continue;
       places[count] = (double)rows + .6 * (ingot_random_uniform(&random) - .5);
       hv[count++] = data->numbers[INGOT_HARDNESS_HV][i];
     }

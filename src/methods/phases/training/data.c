@@ -10,8 +10,8 @@
 #include "io/sheet.h"
 #include "learn/scores.h"
 #include "methods/phases/training/parts.h"
+#include "supervised/column.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -204,13 +204,13 @@ static ingot_status choose_outputs(const reader *r, ingot_error *error) {
 
 /* Whether a header is such as T, temperature_k or Temp (°C), and not T_solidus. */
 static bool is_temperature(const char *header, const ingot_unit **unit) {
-  size_t stem = 0;
-  while (isalpha((unsigned char)header[stem])) stem++;
-  if ((stem != 1 && stem != 4 && stem != 11) || strncasecmp(header, "temperature", stem) != 0)
-    return false;
-  const char *word = header + stem + strspn(header + stem, " _/,([");
-  *unit = ingot_unit_find("K", word, strcspn(word, ")]"));
-  return *unit || !*word;
+  static const char *const names[] = {"t", "temp", "temperature"};
+  for (size_t i = 0; i < INGOT_COUNT(names); i++) {
+    if (!ingot_header_is(header, names[i], "K")) continue;
+    *unit = ingot_unit_of_heading("K", header);
+    return true;
+  }
+  return false;
 }
 
 static void find_temperature(source *s) {

@@ -4,12 +4,13 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "methods/phases/training/parts.h"
+#include "supervised/lattices.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-enum { FCC = 1, BCC = 2, OTHER = 4, MOST_COLUMNS = 5, MOST_ROWS = 100000 };
+enum { MOST_COLUMNS = 5, MOST_ROWS = 100000 };
 static const double visible = .05;
 
 typedef struct {
@@ -26,24 +27,6 @@ struct ingot_phases_experiments {
   const char *names[MOST_COLUMNS];
   int outputs[2]; /* fcc and bcc */
 };
-
-static ingot_status read_phases(const char *text, int *observed, ingot_error *error) {
-  static const struct {
-    const char *name;
-    int lattice;
-  } known[] = {{"fcc", FCC}, {"A1", FCC}, {"L12", FCC}, {"bcc", BCC}, {"A2", BCC}, {"B2", BCC}};
-  INGOT_SCRATCH(scratch);
-  const char **names;
-  size_t count;
-  INGOT_TRY(ingot_text_split(text, '+', &scratch, &names, &count, error));
-  for (size_t i = 0; i < count; i++) {
-    int lattice = OTHER;
-    for (size_t k = 0; k < INGOT_COUNT(known); k++)
-      if (strncasecmp(names[i], known[k].name, 3) == 0) lattice = known[k].lattice;
-    *observed |= lattice;
-  }
-  return INGOT_OK;
-}
 
 static ingot_status read_all(const ingot_space *space, ingot_table *rows, ingot_error *error) {
   INGOT_REQUIRE(space->size <= MOST_ROWS, INGOT_BAD_INPUT, "more than %d rows", MOST_ROWS);
@@ -75,7 +58,7 @@ static ingot_status read_observations(const ingot_space *space, ingot_phases_out
       continue;
     e.key = ingot_phases_key(system->element_count, e.x);
     for (int c = 0; c < MOST_COLUMNS; c++) e.lattices[c][0] = e.lattices[c][1] = NAN;
-    INGOT_TRY(read_phases(text, &e.observed, error));
+    e.observed = ingot_lattices_named(text);
     INGOT_TRY(ingot_arena_print(&outcome->arena, &e.phases, error, "%s", text));
     INGOT_TRY(ingot_arena_print(&outcome->arena, &e.alloy, error, "%s",
                                 ingot_table_text(&rows, INGOT_SPACE_ALLOY, row)));
@@ -151,9 +134,10 @@ static ingot_status summarise(const ingot_phases_experiments *all, size_t column
     const double *f = e->lattices[column];
     if (isnan(f[0] + f[1])) continue;
     count++;
-    alike += e->observed == (FCC * (f[0] >= visible) | BCC * (f[1] >= visible) |
-                             OTHER * (1 - f[0] - f[1] >= visible));
-    if (e->observed == FCC) {
+    alike += e->observed ==
+             (INGOT_LATTICE_FCC * (f[0] >= visible) | INGOT_LATTICE_BCC * (f[1] >= visible) |
+              INGOT_LATTICE_OTHER * (1 - f[0] - f[1] >= visible));
+    if (e->observed == INGOT_LATTICE_FCC) {
       single++;
       fcc += f[0];
     }
