@@ -55,6 +55,13 @@ TEST(a_campaign_of_many_columns_prints_those_that_it_asked_for) {
   assert_contains(shell_out, "mu_Co");
 }
 
+TEST(a_late_map_keeps_the_first_stages_property_and_domain) {
+  report_on("stages:\n- {evaluate: hardness, path: [CoCrFeNi, Al], to: 12}\n"
+            "- {evaluate: describe, set: phases}\n");
+  assert_shell(0, "for name in hv in_domain; do grep -c \"{.name.:.$name.,\" c.html; done");
+  assert_string_equal(shell_out, "2\n2\n");
+}
+
 /* Of Al-Ni in steps of 0.05 at.%, 200 alloys have over 90 at.% Al and 201 have at most 10. */
 TEST(an_ascending_list_begins_with_its_best_and_the_funnel_counts) {
   report_on("stages:\n- {evaluate: properties, path: [Ni, Al], to: 100, step: 0.05}\n"
@@ -73,6 +80,7 @@ int main(void) {
       shell_test(another_temperature_is_no_disagreement),
       shell_test(the_expected_sample_is_checked_against_the_equilibrium),
       shell_test(a_campaign_of_many_columns_prints_those_that_it_asked_for),
+      shell_test(a_late_map_keeps_the_first_stages_property_and_domain),
       shell_test(an_ascending_list_begins_with_its_best_and_the_funnel_counts)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

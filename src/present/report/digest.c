@@ -1,5 +1,7 @@
 #include "present/report/digest.h"
 
+#include "present/report/finalists.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ enum { FINALIST = 1, FIRST_SAMPLED };
 
 typedef struct {
   ingot_digest *digest;
+  const ingot_report_stages *stages;
   const char *const *finalists;
   ingot_table block;
   size_t alloy, status;
@@ -115,6 +118,19 @@ static ingot_status take_row(pass *self, size_t row, ingot_error *error) {
   return compare(self, row, error);
 }
 
+/* A map has room for only some columns, and takes them in this order. */
+typedef enum { ASKED, PLACING, ORDINARY, DETAIL, PRIORITY_COUNT } priority;
+
+static priority priority_of(const pass *self, const ingot_report_leading *leading, size_t index) {
+  const ingot_column *column = &self->block.columns[index];
+  for (size_t n = 0; n < leading->count; n++)
+    if (leading->columns[n] == index) return ASKED;
+  if (strcmp(column->name, ingot_report_note(self->digest->stage, "main_column")) == 0)
+    return ASKED;
+  if (column->role == INGOT_ROLE_COMPOSITION || column->role == INGOT_ROLE_DOMAIN) return PLACING;
+  return column->role == INGOT_ROLE_DETAIL ? DETAIL : ORDINARY;
+}
+
 static ingot_status lay_out_sample(pass *self, ingot_error *error) {
   const ingot_table *block = &self->block;
   ingot_table *sample = &self->digest->sample;
@@ -122,10 +138,11 @@ static ingot_status lay_out_sample(pass *self, ingot_error *error) {
   self->sampled[ALLOY] = self->alloy;
   INGOT_TRY(ingot_table_add_column(sample, block->columns[self->alloy], error));
   INGOT_TRY(ingot_table_add_column(sample, finalist, error));
-  for (int details = 0; details <= 1; details++)
+  const ingot_report_leading leading = ingot_report_leading_columns(self->stages, block);
+  for (priority wanted = ASKED; wanted < PRIORITY_COUNT; wanted++)
     for (size_t i = 0; i < block->column_count && sample->column_count < MOST_MAP_COLUMNS; i++) {
       const ingot_column *column = &block->columns[i];
-      if (column->type == INGOT_TEXT || (column->role == INGOT_ROLE_DETAIL) != details) continue;
+      if (column->type == INGOT_TEXT || priority_of(self, &leading, i) != wanted) continue;
       self->sampled[sample->column_count] = i;
       INGOT_TRY(ingot_table_add_column(sample, *column, error));
     }
@@ -163,7 +180,7 @@ ingot_status ingot_digest_fill(ingot_digest *digest, const ingot_report_stages *
                                size_t most_listed, const char *const *finalists,
                                ingot_error *error) {
   const ingot_result *result = digest->stage->result;
-  INGOT_SCOPED(end_pass) pass self = {.digest = digest, .finalists = finalists};
+  INGOT_SCOPED(end_pass) pass self = {.stages = stages, .digest = digest, .finalists = finalists};
   INGOT_TRY(begin_pass(&self, most_listed, error));
   INGOT_TRY(find_pairs(&self, stages, error));
   for (uint64_t first = 0; first < ingot_result_row_count(result); first += self.block.row_count) {

@@ -1,6 +1,7 @@
 // Draws the maps of the stages. It follows tables.js.
 const WIDTH = 760, HEIGHT = 520, FRAME = { left: 80, right: 610, top: 30, bottom: 465 };
 const COMPOSITION = "composition", INK = "#1d232a", FAINT = "#c5ccd3";
+const TIP_LINES = 12;
 const REACH = 12; // from which the pointer finds an alloy
 
 // Lightness rises evenly, as on the colour bars of ingot's pictures.
@@ -39,17 +40,18 @@ const between = (from, to, share) => from.map((value, axis) => value + share * (
 
 // Each side of a triangle is the scale of the corner that it runs to. Other polygons have a scale
 // on each spoke, for that element added to equal parts of the others.
-function drawScales(pen, points, centre) {
+function drawScales(pen, corners, points, centre) {
   const count = points.length;
   pen.save();
   Object.assign(pen, { strokeStyle: FAINT, fillStyle: "#59636e", font: "11px sans-serif" });
   points.forEach((point, i) => {
     const [next, other] = [points[(i + 1) % count], points[(i + 2) % count]];
     if (count > 3) line(pen, centre, point);
+    else write(pen, `${corners[i].name} (at.%)`, ...between(centre, between(other, point, 0.5), 1.22), ["right", "center", "left"][i]);
     for (const share of [0.2, 0.4, 0.6, 0.8]) {
       if (count === 3) {
         line(pen, between(next, point, share), between(other, point, share));
-        write(pen, 100 * share, ...between(centre, between(next, point, share), 1.08), "center");
+        write(pen, 100 * share, ...between(centre, between(other, point, share), 1.08), "center");
       } else if (share > 1.5 / count) {
         const place = between(centre, point, (share * count - 1) / (count - 1));
         pen.fillRect(place[0] - 1.5, place[1] - 1.5, 3, 3);
@@ -57,7 +59,7 @@ function drawScales(pen, points, centre) {
       }
     }
   });
-  write(pen, "scales in at.%", 8, 12, "left");
+  if (count > 3) write(pen, "scales in at.%", 8, 12, "left");
   pen.restore();
 }
 
@@ -77,7 +79,7 @@ function layOutCorners(pen, corners) {
   pen.closePath();
   pen.stroke();
   const points = corners.map((_, i) => at(i, radius));
-  drawScales(pen, points, centre);
+  drawScales(pen, corners, points, centre);
   return (row) => [0, 1].map((axis) =>
     corners.reduce((sum, corner, i) => sum + corner.values[row] * points[i][axis], 0));
 }
@@ -201,10 +203,13 @@ function showTip(map, event) {
   const row = rowAt(map, pointerOn(map, event)), tip = map.tip, box = map.figure.getBoundingClientRect();
   tip.hidden = row < 0;
   if (tip.hidden) return;
+  const told = map.columns.filter(({ role }) => !["composition", "detail", "domain"].includes(role));
   tip.textContent = [
     map.alloy.values[row],
-    ...map.columns
-      .filter(({ role, values }) => values[row] !== null && role !== "composition" && role !== "detail")
+    ...(map.isExtrapolated(row) ? ["Extrapolated"] : []),
+    ...[...new Set([...map.shown, ...told])]
+      .filter(({ values }) => values[row] !== null)
+      .slice(0, TIP_LINES)
       .map((column) => `${qualified(column)}: ${column.values[row]}`),
   ].join("\n");
   tip.style.left = `${Math.max(0, Math.min(event.clientX - box.left + 16, box.width - tip.offsetWidth))}px`;
@@ -291,6 +296,7 @@ function buildMap(figure) {
   const named = (menu) => columns.find(({ name }) => name === menu.value);
   map.redraw = () => {
     y.disabled = x.value === COMPOSITION && !named(x);
+    map.shown = (named(x) ? [x, y, colour] : [colour]).map(named);
     draw(map, { x: named(x), y: named(y), colour: named(colour) });
   };
   for (const menu of [x, y, colour]) menu.onchange = map.redraw;

@@ -13,7 +13,9 @@ static int relative(const ingot_table *rows, size_t column, ingot_column_role ro
                                      role);
 }
 
+/* In the first row. A table without rows may yet get any. */
 static bool has_value(const ingot_table *rows, size_t column) {
+  if (rows->row_count == 0) return true;
   return rows->columns[column].type == INGOT_TEXT ? *ingot_table_text(rows, column, 0) != '\0'
                                                   : !isnan(*ingot_table_numbers(rows, column));
 }

@@ -206,7 +206,10 @@ static void write_stages(report *self) {
     ingot_page_markup(page, " row%s</span></summary>\n", good == 1 ? "" : "s");
     if (self->digests[i].sample.row_count >= FEWEST_ON_MAP) write_map(page, &self->digests[i]);
     write_figure(page, stage, self->drawer_of(stage->result));
-    if (!is_last) write_listed(self, &self->digests[i]);
+    if (is_last)
+      ingot_page_markup(page, "<p>Its rows are the <a href=#shortlist>shortlist</a>.</p>\n");
+    else
+      write_listed(self, &self->digests[i]);
     ingot_page_markup(page, "</details>\n");
   }
 }
