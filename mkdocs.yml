@@ -6,6 +6,7 @@ use_directory_urls: false # so that it also opens from a folder, without a serve
 theme:
   name: readthedocs
   highlightjs: false
+extra_css: [manual.css]
 nav:
   - index.md
   - Guide to the basics:
