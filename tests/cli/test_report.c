@@ -25,6 +25,12 @@ TEST(a_finalist_has_its_composition_phases_and_checks) {
   assert_contains(shell_out, "nine measurements in ten");
 }
 
+/* Copper unmixes from this alloy as a second fcc phase. */
+TEST(two_phases_of_one_lattice_are_not_told_as_one) {
+  report_on("stages:\n- {evaluate: calphad, alloys: [CoCrCuFeNi]}\n");
+  assert_contains(shell_out, "all γ (fcc), as 2 separate phases");
+}
+
 TEST(another_temperature_is_no_disagreement) {
   report_on("stages:\n- {evaluate: phases, alloys: [CoCrNi]}\n"
             "- {evaluate: calphad, temperature: 2400}\n");
@@ -77,6 +83,7 @@ TEST(an_ascending_list_begins_with_its_best_and_the_funnel_counts) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(a_finalist_has_its_composition_phases_and_checks),
+      shell_test(two_phases_of_one_lattice_are_not_told_as_one),
       shell_test(another_temperature_is_no_disagreement),
       shell_test(the_expected_sample_is_checked_against_the_equilibrium),
       shell_test(a_campaign_of_many_columns_prints_those_that_it_asked_for),

@@ -82,6 +82,8 @@ static void write_rank(ingot_page *page, const ingot_report_finalists *finalists
     write_extreme(page, rows, strcasecmp(order + length, ":asc") == 0, order, length);
     if (ranking && *ingot_report_note(ranking, "distinct") && n > 0)
       ingot_page_markup(page, " among distinct alloys");
+  } else if (ranking && *ingot_report_note(ranking, "propose")) {
+    ingot_page_markup(page, "The %sproposal for the next melts", n ? ordinals[n] : "first ");
   } else if (strchr(objectives, ',')) {
     ingot_page_markup(page, "On the Pareto front, with the %s", ordinals[n]);
     write_extreme(page, rows, *objectives == '-', objectives + 1, strcspn(objectives + 1, ","));

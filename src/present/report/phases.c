@@ -5,6 +5,7 @@
 #include "present/report/comparison.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_PHASES = 32 };
@@ -23,6 +24,7 @@ typedef struct {
   phase phases[MOST_PHASES];      /* the largest first */
   const ingot_column *unassigned; /* a sum, such as what is ordered, that names no phase */
   double unassigned_share;
+  size_t set_count; /* of separate phases, where the method lists them; several may share a name */
 } mixture;
 
 static bool is_part_of(const ingot_column *part, const ingot_column *whole) {
@@ -42,8 +44,17 @@ static bool belongs(const ingot_table *rows, size_t leading, size_t column) {
                                     ingot_column_plain_name(own)) == (int)column;
 }
 
+static size_t count_sets(const ingot_table *rows, size_t leading, size_t row) {
+  const int list = ingot_columns_find_relative(rows->columns, rows->column_count,
+                                               &rows->columns[leading], INGOT_ROLE_PHASES);
+  const char *text = list < 0 ? "" : ingot_table_text(rows, (size_t)list, row);
+  size_t count = 0;
+  while ((text = strchr(text, '='))) count += strtod(++text, NULL) >= least_share;
+  return count;
+}
+
 static mixture mixture_of(const ingot_table *rows, size_t leading, size_t row) {
-  mixture self = {0};
+  mixture self = {.set_count = count_sets(rows, leading, row)};
   for (size_t i = 0; i < rows->column_count && self.count < MOST_PHASES; i++) {
     if (!belongs(rows, leading, i)) continue;
     const ingot_column *column = &rows->columns[i];
@@ -98,11 +109,13 @@ static void write_mixture(ingot_page *page, const mixture *self) {
     ingot_page_markup(page, " ");
     ingot_page_text(page, ingot_column_plain_name(self->unassigned));
   }
+  if (self->set_count > self->count)
+    ingot_page_markup(page, ", as %zu separate phases", self->set_count);
   ingot_page_markup(page, "</b>");
 }
 
 static bool are_alike(const mixture *one, const mixture *other) {
-  if (one->count != other->count) return false;
+  if (one->count != other->count || one->set_count != other->set_count) return false;
   for (size_t n = 0; n < one->count; n++)
     if (strcmp(one->phases[n].name, other->phases[n].name) != 0 ||
         fabs(one->phases[n].share - other->phases[n].share) > near_fraction)
@@ -130,7 +143,8 @@ void ingot_report_write_phases(ingot_page *page, const ingot_report_stages *stag
                           mixture_of(rows, (size_t)leading, last)};
   if (!ends[0].count) return;
   size_t between = 0;
-  for (size_t row = 1; row < last && !between; row += last / 50 + 1) {
+  for (size_t n = 0; n + 1 < last && !between; n += last / 50 + 1) {
+    const size_t row = 1 + (last / 2 + n) % (last - 1); /* from the middle on */
     const mixture own = mixture_of(rows, (size_t)leading, row);
     if (!are_alike(&own, &ends[0]) && !are_alike(&own, &ends[1])) between = row;
   }

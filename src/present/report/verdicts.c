@@ -125,25 +125,31 @@ static void write_sample(ingot_page *page, const ingot_table *rows) {
   ingot_page_markup(page, ".");
 }
 
+/* Whether the column is the flag of a domain that holds all rows, or else one that does not. */
+static bool is_domain(const ingot_table *rows, size_t column, bool inside) {
+  if (rows->columns[column].role != INGOT_ROLE_DOMAIN) return false;
+  const double *flags = ingot_table_numbers(rows, column);
+  bool always = true;
+  for (size_t row = 0; row < rows->row_count; row++) always &= flags[row] != 0;
+  return !isnan(*flags) && always == inside;
+}
+
 /* Lists the methods that are inside their domains in all rows, or else the others. */
 static void write_domains(ingot_page *page, const ingot_table *rows, bool inside) {
-  size_t listed = 0;
+  size_t left = 0;
+  for (size_t i = 0; i < rows->column_count; i++) left += is_domain(rows, i, inside);
+  if (left == 0) return;
+  ingot_page_markup(page, inside ? "<li class=good>Within the data behind "
+                                 : "<li class=bad>Extrapolated, so not to be trusted: ");
   for (size_t i = 0; i < rows->column_count; i++) {
-    const ingot_column *column = &rows->columns[i];
-    if (column->role != INGOT_ROLE_DOMAIN || isnan(*ingot_table_numbers(rows, i))) continue;
-    bool always = true;
-    for (size_t row = 0; row < rows->row_count; row++)
-      always &= ingot_table_numbers(rows, i)[row] != 0;
-    if (always != inside) continue;
-    ingot_page_markup(page, listed++ ? ", "
-                            : inside ? "<li class=good>Within the data behind "
-                                     : "<li class=bad>Extrapolated, so not to be trusted: ");
-    if (column->method)
-      write_maker(page, column, "");
+    if (!is_domain(rows, i, inside)) continue;
+    if (rows->columns[i].method)
+      write_maker(page, &rows->columns[i], "");
     else
       ingot_page_markup(page, "the models");
+    left--;
+    ingot_page_markup(page, left > 1 ? ", " : left ? " and " : ".");
   }
-  if (listed) ingot_page_markup(page, ".");
 }
 
 static void write_caution(ingot_page *page, const char *lead, const char *text) {
