@@ -21,13 +21,18 @@ static bool is_same_order(const char *published) {
 
 /* The species with the largest component of "Cr:0.722;Fe:-0.049", there and in ingot's result. */
 static void find_leaders(const char *polarisation, char published[3], char ours[3]) {
-  double largest = 0, our_largest = 0;
+  double largest = 0;
+  double our_largest = 0;
   for (char *rest = strchr(polarisation, ':'); rest; rest = strchr(rest, ':')) {
-    char species[3] = {rest[-2], rest[-1]}, column[32];
+    char species[3] = {rest[-2], rest[-1]};
+    char column[32];
     snprintf(column, sizeof column, "polarisation_%s", species);
-    const double value = fabs(strtod(rest + 1, &rest)), our_value = fabs(shell_number(0, column));
-    if (value > largest) largest = value, memcpy(published, species, 3);
-    if (our_value > our_largest) our_largest = our_value, memcpy(ours, species, 3);
+    const double value = fabs(strtod(rest + 1, &rest));
+    const double our_value = fabs(shell_number(0, column));
+    if (value > largest) memcpy(published, species, 3);
+    if (our_value > our_largest) memcpy(ours, species, 3);
+    largest = fmax(largest, value);
+    our_largest = fmax(our_largest, our_value);
   }
 }
 
@@ -38,10 +43,12 @@ TEST(the_ten_published_alloys_order_alike) {
   for (size_t row = 0; row < 10; row++) {
     assert_shell(0, "ingot sro %s --lattice %s --csv", cell(&sheet, row, "alloy"),
                  cell(&sheet, row, "lattice"));
-    char published[3] = "", ours[3] = "";
+    char published[3] = "";
+    char ours[3] = "";
     find_leaders(cell(&sheet, row, "polarisation"), published, ours);
     const double kelvin = strtod(cell(&sheet, row, "T_K"), NULL);
-    const double onsager = shell_number(0, "spinodal_k"), plain = shell_number(0, "spinodal_mf_k");
+    const double onsager = shell_number(0, "spinodal_k");
+    const double plain = shell_number(0, "spinodal_mf_k");
     const bool same = is_same_order(cell(&sheet, row, "ordering")) && !strcmp(published, ours);
     const bool agrees = same && kelvin >= .7 * onsager && kelvin <= 1.3 * plain;
     print_message(
@@ -80,9 +87,12 @@ TEST(the_mode_follows_the_sign_of_supercell_mixing_energies) {
   const double clear_mev = 30;
   INGOT_SHEET(sheet);
   assert_ok(ingot_sheet_load(test_data_path("kkr/sqs_mixing.csv"), &sheet, &test_error));
-  int pairs = 0, right = 0, right_if_rigid = 0;
+  int pairs = 0;
+  int right = 0;
+  int right_if_rigid = 0;
   for (size_t row = 0; row < sheet.row_count; row++) {
-    const char *alloy = cell(&sheet, row, "alloy"), *lattice = cell(&sheet, row, "lattice");
+    const char *alloy = cell(&sheet, row, "alloy");
+    const char *lattice = cell(&sheet, row, "lattice");
     const double mixing = strtod(cell(&sheet, row, "emix_mev"), NULL);
     if (fabs(mixing) < clear_mev) continue;
     const char *expected = mixing > 0 ? "clustering" : "ordering";
@@ -91,7 +101,8 @@ TEST(the_mode_follows_the_sign_of_supercell_mixing_energies) {
     assert_shell(0, "ingot sro %s --lattice %s --kmesh 16 --csv", alloy, lattice);
     print_message("%s %s, %+.0f meV: %s at %.0f K\n", lattice, alloy, mixing,
                   shell_text(0, "structure"), shell_number(0, "spinodal_k"));
-    pairs++, right += !strcmp(shell_text(0, "mode"), expected);
+    pairs++;
+    right += !strcmp(shell_text(0, "mode"), expected);
   }
   print_message("%d of %d, and %d on a rigid lattice\n", right, pairs, right_if_rigid);
   assert_true(right > right_if_rigid && right >= .8 * pairs);
@@ -102,7 +113,9 @@ TEST(binaries_order_or_cluster_as_measured) {
   INGOT_SHEET(sheet);
   assert_ok(
       ingot_sheet_load(test_data_path("kkr_properties/order_binaries.csv"), &sheet, &test_error));
-  int wrong = 0, too_hot = 0, transitions = 0;
+  int wrong = 0;
+  int too_hot = 0;
+  int transitions = 0;
   double errors = 0;
   for (size_t row = 0; row < sheet.row_count; row++) {
     const bool orders = !strcmp(cell(&sheet, row, "kind"), "orders");

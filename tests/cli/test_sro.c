@@ -88,7 +88,8 @@ TEST(a_paramagnet_expands_and_orders_less_when_hot) {
   const char *command = "ingot sro CrCoNi --lattice fcc --spin dlm --lmax 2" RIGID QUICK " --csv";
   assert_shell(0, "%s --thermal off", command);
   assert_string_equal(shell_text(0, "spin"), "none");
-  const double a = shell_number(0, "a_angstrom"), spinodal = shell_number(0, "spinodal_k");
+  const double a = shell_number(0, "a_angstrom");
+  const double spinodal = shell_number(0, "spinodal_k");
   assert_shell(0, "%s", command);
   assert_string_equal(shell_text(0, "spin"), "dlm");
   assert_close(shell_number(0, "a_angstrom") / a, 1.02, .015);
@@ -96,7 +97,6 @@ TEST(a_paramagnet_expands_and_orders_less_when_hot) {
 }
 
 TEST(a_ferromagnet_that_has_no_moment_is_called_so) {
-
   assert_shell(0, "ingot sro Ni3Cr --lattice fcc --spin fm --a 3.45 --lmax 2" RIGID QUICK " --csv");
   assert_string_equal(shell_text(0, "spin"), "none");
 }

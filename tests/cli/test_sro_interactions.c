@@ -27,6 +27,15 @@ TEST(monte_carlo_answers_on_both_sides_of_the_transition) {
   assert_close(shell_number(0, "energy_mev"), -40, .5);
 }
 
+/* The far shells cancel the curvature of S at the wave of B2. */
+TEST(a_flat_peak_is_named_and_its_row_is_resolved) {
+  test_write_file("v.csv", "shell,v_Mo_Ta\n1,-20\n2,-7\n3,-2\n5,-1\n");
+  assert_shell(0, "ingot sro MoTa --lattice bcc --interactions v.csv --csv");
+  assert_contains(shell_text(0, "note"), "flat peak");
+  assert_close(shell_number(0, "temperature_k"), 1.15 * shell_number(0, "spinodal_mf_k") / 2, .01);
+  assert_true(shell_number(0, "alpha1_Mo_Ta") < 0);
+}
+
 TEST(a_row_does_not_depend_on_the_other_alloys) {
   test_write_file("v.csv", "shell,v_Cu_Zn,v_Cu_Ni\n1,-20,-80\n");
   assert_shell(0, "ingot sro CuZn CuNi --lattice bcc --interactions v.csv --csv");
@@ -75,6 +84,7 @@ TEST(a_faulty_file_is_refused_with_its_line) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(monte_carlo_answers_on_both_sides_of_the_transition),
+      shell_test(a_flat_peak_is_named_and_its_row_is_resolved),
       shell_test(a_row_does_not_depend_on_the_other_alloys),
       shell_test(exported_interactions_and_a_list_of_pairs_read_back),
       shell_test(a_faulty_file_is_refused_with_its_line)};

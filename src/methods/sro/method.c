@@ -14,10 +14,6 @@ enum { MOST_RANKS = 256, MOST_TEMPERATURES = 200, USUAL_SPECIES = 5 };
 static const double above_spinodal = 1.15;
 static const double without_spinodal = 300;
 
-/* A flat peak of S leaves the spinodal so low that no q-mesh resolves the order just above it. This
- * share of the mean-field one then stands in for it. */
-static const double flat_share = .5;
-
 static const ingot_option sro_options[] = {
     INGOT_KKR_REQUEST_OPTIONS,
     INGOT_TEMPERATURE_OPTION("a row for each, in place of 1.15 times the spinodal", NULL,
@@ -50,8 +46,7 @@ static double usual_temperature(const sro *self, const ingot_sro_subject *subjec
   if (self->path.highest_spinodal > 0) return above_spinodal * self->path.highest_spinodal;
   if (*summary->failure) return NAN;
   const double transition = subject->monte_carlo ? subject->monte_carlo->transition.value : NAN;
-  const double least = summary->onsager.flat ? flat_share * summary->mean_field.kelvin : 0;
-  const double highest = fmax(fmax(summary->onsager.kelvin, transition), least);
+  const double highest = fmax(ingot_response_onset(summary), transition);
   return highest == 0 ? without_spinodal : above_spinodal * highest;
 }
 

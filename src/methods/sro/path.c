@@ -44,7 +44,7 @@ ingot_status ingot_sro_path_accept(ingot_sro_path *path, const ingot_buffer *out
   record head;
   memcpy(&head, outcome->data, sizeof head);
   if (!*head.summary.failure)
-    path->highest_spinodal = fmax(path->highest_spinodal, head.summary.onsager.kelvin);
+    path->highest_spinodal = fmax(path->highest_spinodal, ingot_response_onset(&head.summary));
   if (path->count > INGOT_SRO_MOST_KEPT) return INGOT_OK;
   INGOT_ALLOCATE(path->source->arena, path->kept[path->kept_count],
                  outcome->size / sizeof(record) + 1);

@@ -140,7 +140,7 @@ void ingot_order_name_structure(const ingot_order_diffraction *pattern,
   const int highest = (int)cblas_idamax(pattern->cell->cells, pattern->intensity, 1);
   const ingot_order_named_wave wave = name_of(pattern, highest);
   const double least = notable_share * pattern->intensity[highest];
-  const char *found = wave.clusters ? "segregation" : wave.structure;
+  const char *found = strstr(wave.structure, "segregation") ? "segregation" : wave.structure;
   for (size_t i = 0; i < INGOT_COUNT(structures); i++) {
     if (strcmp(structures[i].leading, wave.structure) != 0) continue;
     if (count_peaks(pattern, structures[i].counted, least) < structures[i].least_arms) continue;

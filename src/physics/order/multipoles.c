@@ -1,8 +1,14 @@
 #include "physics/order/multipoles.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { SITES = INGOT_ORDER_MAX_SITES, MOST_NEIGHBOURS = 12, SITE = 0, NEIGHBOURS, DIPOLE };
+enum { SITES = INGOT_ORDER_MAX_SITES, MOST_NEIGHBOURS = 12 };
+enum { SITE, NEIGHBOURS, DIPOLE, QUADRUPOLE, OCTUPOLE, LONG_WAVES };
+
+/* Of the Gaussian, in radii of a site's sphere: it has fallen to a quarter at the longest wave that
+ * a cell of four sites holds. */
+static const double gaussian_width = 1.5;
 
 typedef struct {
   int site;
@@ -30,11 +36,33 @@ static int list_neighbours(const ingot_order_lattice *lattice, int centre, const
   return count;
 }
 
+/* By Poisson's formula, the sum over cells of a Gaussian of width w is, up to a factor,
+ *   sum over G of exp(-w^2 |q + G|^2 / 2) exp(-i (q + G).(r_t - r_s)). */
+static void add_gaussian(const ingot_order_lattice *lattice, const double q[3],
+                         double complex *form) {
+  enum { REACH = 2, SPAN = 2 * REACH + 1 };
+  const ingot_crystal *crystal = &lattice->crystal;
+  const double width = gaussian_width * crystal->radius;
+  for (int g = 0; g < SPAN * SPAN * SPAN; g++) {
+    const int index[3] = {g % SPAN - REACH, g / SPAN % SPAN - REACH, g / (SPAN * SPAN) - REACH};
+    double wave[3];
+    combine3(crystal->reciprocal, index[0], index[1], index[2], wave);
+    for (int x = 0; x < 3; x++) wave[x] += q[x];
+    const double height = exp(-width * width * dot3(wave, wave) / 2);
+    for (int s = 0; s < lattice->sites; s++)
+      for (int t = 0; t < lattice->sites; t++)
+        form[s * lattice->sites + t] +=
+            height *
+            cexp(I * (dot3(wave, crystal->positions[s]) - dot3(wave, crystal->positions[t])));
+  }
+}
+
 void ingot_order_forms_at(const ingot_order_lattice *lattice, const double q[3],
                           double complex *forms) {
   const int sites = lattice->sites;
   const int area = sites * sites;
   memset(forms, 0, sizeof *forms * INGOT_ORDER_FORMS * area);
+  add_gaussian(lattice, q, forms + LONG_WAVES * area);
   for (int centre = 0; centre < sites; centre++) {
     neighbour list[MOST_NEIGHBOURS];
     const int count = list_neighbours(lattice, centre, q, list);

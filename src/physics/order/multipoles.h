@@ -3,13 +3,15 @@
  *
  * A wave puts the multipole sum over first neighbours j of Y_lm(r_j) dc_j on each site, and gains
  * in proportion to its square. By the addition theorem that is the sum over pairs of neighbours of
- * P_l(cos of their angle) dc_j dc_k. */
+ * P_l(cos of their angle) dc_j dc_k. Waves that are long enough to be screened as a whole need a
+ * form of their own, which is a Gaussian in the distance. */
 #pragma once
 
 #include "physics/order/interactions.h"
 
-/* The site itself, the first neighbours, and the squares of the dipole, quadrupole and octupole. */
-enum { INGOT_ORDER_FORMS = 5 };
+/* The site itself, the first neighbours, the squares of the dipole, quadrupole and octupole, and
+ * the long waves. */
+enum { INGOT_ORDER_FORMS = 6 };
 
 /* S_ab(q) = sum over forms f of strengths[f][a][b] form_f(q), in Ry. */
 typedef struct {

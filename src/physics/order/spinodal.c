@@ -16,8 +16,9 @@ static const double onsager_tolerance = .02; /* of the last secant step, which i
 
 static const double ideal_kelvin = 1e-3; /* a mean-field spinodal below this is none */
 static const double least_kelvin = 20;   /* at which an incoherent spinodal is looked for */
-static const double first_guess = 1000;  /* K */
-static const double onsager_share = .7;  /* of the mean-field spinodal, as a first guess */
+static const double flat_share = .3; /* of the mean-field spinodal: only a flat peak gives less */
+static const double first_guess = 1000; /* K */
+static const double onsager_share = .7; /* of the mean-field spinodal, as a first guess */
 
 /* Finds the spinodal of interactions that are held as they are. */
 typedef ingot_status finder(ingot_order_stiffness *stiffness, ingot_order_spinodal *spinodal,
@@ -98,7 +99,7 @@ static ingot_status with_onsager_field(ingot_order_stiffness *stiffness,
     t[g] = spinodal->kelvin;
     if (g < GRADES - 1) continue;
     extrapolate(x + g - 2, t + g - 2, spinodal);
-    spinodal->flat = g == GRADES;
+    spinodal->flat = g == GRADES || spinodal->kelvin < flat_share * scale / INGOT_BOLTZMANN_RY;
     if (spinodal->uncertainty < extrapolation_tolerance * spinodal->kelvin) break;
   }
   return INGOT_OK;

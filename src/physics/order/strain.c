@@ -85,10 +85,21 @@ static statics statics_at(const ingot_order_lattice *lattice, springs k, const d
   return sum;
 }
 
+/* The limit q -> 0 depends on the direction, and the softest counts: a cube's axis, or the normal
+ * of the close-packed planes. */
+static void softest_long_wave(ingot_crystal_lattice kind, ingot_order_shear shear, double q[3]) {
+  const bool along_axis = shear.c_prime <= shear.c44;
+  const bool hexagonal = kind == INGOT_CRYSTAL_HCP;
+  q[0] = along_axis || !hexagonal ? longest_wave : 0;
+  q[1] = along_axis || hexagonal ? 0 : longest_wave;
+  q[2] = along_axis ? 0 : longest_wave;
+}
+
 ingot_status ingot_order_strain_gain(const ingot_order_lattice *lattice, ingot_order_shear shear,
                                      const double q[3], double complex *gain, ingot_error *error) {
   const int sites = lattice->sites;
-  const double wave[3] = {dot3(q, q) == 0 ? longest_wave : q[0], q[1], q[2]};
+  double wave[3] = {q[0], q[1], q[2]};
+  if (dot3(q, q) == 0) softest_long_wave(lattice->kind, shear, wave);
   const statics s = statics_at(lattice, springs_of(lattice->kind, shear), wave);
   /* solved.forces := D^-1 F */
   statics solved = s;

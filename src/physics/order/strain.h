@@ -10,7 +10,7 @@ typedef struct {
 } ingot_order_shear;
 
 /* The gain at a wave, as [site][site] and as a share of that of a uniform change of volume. At
- * q = 0 it is the limit along x, as for coherent plates. */
+ * q = 0 it is the limit in the softest direction, as for coherent plates. */
 ingot_status ingot_order_strain_gain(const ingot_order_lattice *lattice, ingot_order_shear shear,
                                      const double q[3], double complex *gain, ingot_error *error);
 

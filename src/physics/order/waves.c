@@ -48,9 +48,11 @@ static const struct {
                                      {2. / 3, 0, .5},
                                      {0, 0, .5}}}};
 
-/* In 2 pi / a: a wave clusters below `long_wave`, and takes a special point's name within `near`,
- * or half of that in the smaller zone of hcp.
- */
+/* In neighbour distances. A longer wave gathers like atoms into plates. */
+static const double lamellar_wavelength = 2.5;
+
+/* In 2 pi / a: a wave is near segregation below `long_wave`, and takes a special point's name
+ * within `near`, or half of that in the smaller zone of hcp. */
 static const double long_wave = .3;
 static const double near = .2;
 static const double exact = .02;
@@ -100,11 +102,12 @@ static int locate(const ingot_order_lattice *lattice, const ingot_order_wave *wa
   double *q = named->q;
   fold(&lattice->crystal, wave->q, folded);
   turn_into_wedge(lattice, folded, q);
-  const bool is_long = sqrt(dot3(q, q)) < long_wave;
-  named->clusters = is_long && !layers_are_opposed(lattice, wave);
-  if (is_long && !named->clusters) q[2] = layer_unit(lattice) - q[2];
+  const bool is_long = length3(q) < long_wave;
+  const bool opposed = layers_are_opposed(lattice, wave);
+  named->clusters = !opposed && length3(q) * lattice->shells[1].length < 1 / lamellar_wavelength;
+  if (is_long && opposed) q[2] = layer_unit(lattice) - q[2];
   int found = -1;
-  *distance = named->clusters ? long_wave : near / lattice->sites;
+  *distance = is_long && !opposed ? long_wave : near / lattice->sites;
   for (int i = 0; i < (int)INGOT_COUNT(special_points); i++) {
     const double *p = special_points[i].q;
     const double gap = hypot(hypot(q[0] - p[0], q[1] - p[1]), q[2] - p[2] * layer_unit(lattice));

@@ -109,6 +109,32 @@ TEST(waves_are_named) {
   }
 }
 
+/* Plates of like atoms that are two (1 1 1) planes thick are clusters, and single planes are not.
+ */
+TEST(a_wave_of_plates_clusters) {
+  const ingot_order_lattice *lattice = model_lattice(INGOT_CRYSTAL_FCC);
+  const ingot_order_wave plates = {.q = {M_PI / 2, M_PI / 2, M_PI / 2}, .modes = 1};
+  const ingot_order_wave planes = {.q = {M_PI, M_PI, M_PI}, .modes = 1};
+  assert_string_equal(ingot_order_name_wave(lattice, &plates).structure, "long period");
+  assert_true(ingot_order_name_wave(lattice, &plates).clusters);
+  assert_false(ingot_order_name_wave(lattice, &planes).clusters);
+}
+
+/* A Gaussian in the distance, whichever sites a bond joins. */
+TEST(the_form_of_long_waves_depends_on_the_distance_alone) {
+  for (int kind = 0; kind < 3; kind++) {
+    INGOT_SCRATCH(arena);
+    const ingot_order_lattice *lattice = model_lattice(kind);
+    ingot_order_interactions model = model_empty(&arena, lattice, 2, half);
+    const ingot_order_multipoles form = {.strengths[INGOT_ORDER_FORMS - 1] = {{1, -1}, {-1, 1}}};
+    assert_ok(ingot_order_multipoles_add(&model, &form, &test_error));
+    for (int shell = 1; shell < 4; shell++) {
+      const double widths = lattice->shells[shell].length / (1.5 * lattice->crystal.radius);
+      assert_close(model.values[4 * shell] / model.values[0], exp(-widths * widths / 2), 1e-3);
+    }
+  }
+}
+
 /* The shell between the layers of hcp alone makes alternate layers differ. */
 TEST(opposed_layers_of_hcp_are_order_not_segregation) {
   INGOT_SCRATCH(arena);
@@ -265,6 +291,8 @@ int main(void) {
       cmocka_unit_test(waves_and_shells_transform_into_each_other),
       cmocka_unit_test(nearest_neighbours_give_watsons_integrals),
       cmocka_unit_test(waves_are_named),
+      cmocka_unit_test(a_wave_of_plates_clusters),
+      cmocka_unit_test(the_form_of_long_waves_depends_on_the_distance_alone),
       cmocka_unit_test(incoherent_regions_unmix_by_their_misfit),
       cmocka_unit_test(multipoles_follow_the_symmetry_of_the_wave),
       cmocka_unit_test(opposed_layers_of_hcp_are_order_not_segregation),

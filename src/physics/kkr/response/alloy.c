@@ -17,9 +17,6 @@ static const double notable_softness = 3e-3; /* Ry */
 /* The incoherent spinodal is the rougher estimate, and counts only if it leads by this factor. */
 static const double demixing_margin = 1.2;
 
-/* In neighbour distances. A longer wave is itself unmixing, into plates, and no rival of it. */
-static const double lamellar_wavelength = 2.5;
-
 typedef struct {
   ingot_arena *arena;
   ingot_study study;
@@ -35,6 +32,10 @@ ingot_status ingot_response_lattice_for(ingot_arena *arena, ingot_crystal_lattic
   const int sampled = k_mesh < 12 ? 4 : (k_mesh + 4) / 8 * 4;
   const int graded = k_mesh < 40 ? 24 : 48;
   return ingot_order_lattice_create(arena, kind, c_over_a, sampled, graded, lattice, error);
+}
+
+double ingot_response_onset(const ingot_response_summary *summary) {
+  return fmax(summary->onsager.kelvin, summary->onsager.flat ? summary->mean_field.kelvin / 2 : 0);
 }
 
 static ingot_status converge(const job *j, ingot_study_spin spin, ingot_study_outcome *outcome,
@@ -64,7 +65,8 @@ static void add_note(ingot_response_summary *summary, const char *clause) {
 }
 
 /* An ordering transition lies between the spinodals of Onsager's theory and of mean field. Where
- * the incoherent spinodal does too, a short Monte Carlo run says which comes first. */
+ * the incoherent spinodal does too, a short Monte Carlo run says which comes first. A coherent wave
+ * that is itself unmixing is no rival. */
 static ingot_status find_demixing(const job *j, const ingot_response_isotherms *isotherms,
                                   ingot_response_alloy *alloy, ingot_error *error) {
   INGOT_SCRATCH(scratch);
@@ -73,8 +75,7 @@ static ingot_status find_demixing(const job *j, const ingot_response_isotherms *
   ingot_response_summary *summary = &alloy->summary;
   INGOT_TRY(ingot_order_spinodal_incoherent(&alloy->interactions, isotherms->misfits,
                                             summary->onsager.kelvin, &summary->demixing, error));
-  const ingot_order_named_wave wave = ingot_order_name_wave(j->lattice, &summary->onsager.wave);
-  const bool lamellar = length3(wave.q) * j->lattice->shells[1].length < 1 / lamellar_wavelength;
+  const bool lamellar = ingot_order_name_wave(j->lattice, &summary->onsager.wave).clusters;
   const double surely = summary->demixing / (lamellar ? 1 : demixing_margin);
   summary->unmixes = surely > summary->onsager.kelvin;
   if (!summary->unmixes || lamellar || surely > summary->mean_field.kelvin) return INGOT_OK;

@@ -19,6 +19,10 @@ typedef struct {
   bool unmixes;    /* there, before the coherent crystal has its transition */
 } ingot_response_summary;
 
+/* The spinodal in K; or, where a flat peak of S leaves that so low that no q-mesh resolves the
+ * order just above it, half of the mean-field one. */
+double ingot_response_onset(const ingot_response_summary *summary);
+
 typedef struct {
   ingot_response_summary summary;
   ingot_order_interactions interactions;

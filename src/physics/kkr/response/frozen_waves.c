@@ -2,9 +2,10 @@
  * polarised. The energy of the true cells differs from theirs by D = E_cells - E_spheres. That is
  * found in self-consistent crystals whose two sublattices have the concentrations c + u and c - u,
  *   D(u) - D(0) = -u.dS(q).u / 2,
- * for four waves q; the errors of a coarse k-mesh cancel in it. At q = 0 the spheres' response
- * holds the Fermi level and their cycle does not, so there dS is the second difference of E_cells
- * itself, less the response. The five values fix the five forms of physics/order/multipoles.h.
+ * for five waves q; most errors of a coarse k-mesh cancel in it. In a uniform change the potential
+ * between the spheres follows their own, which it cannot in a wave however long. E_spheres feels
+ * that and E_cells hardly does, so at q = 0 dS is the second difference of E_cells itself, less the
+ * response. The six values fix the six forms of physics/order/multipoles.h.
  *
  * What polarises an atom is its neighbours' excess of charge and of size. So dS is taken to act in
  * the plane of these two, which for up to three species is every direction there is. */
@@ -44,6 +45,9 @@ typedef struct {
 
 // clang-format off
 static const wave fcc_waves[WAVES] = {
+    /* pairs of (1 1 1) planes */
+    {{.25, .25, .25}, {{{.5, 0, -.5}, {.5, -.5, 0}, {-1, -1.5, -1.5}}, 4,
+                       {{0}, {.25, .25, .25}, {.5, .5, .5}, {.75, .75, .75}}, {0, 0, 1, 1}}},
     /* pairs of (0 0 1) planes */
     {{0, 0, .5}, {{{.5, -.5, 0}, {.5, .5, 0}, {0, 0, 2}}, 4,
                   {{0}, {.5, .5, .25}, {0, 0, .5}, {.5, .5, .75}}, {0, 0, 1, 1}}},
@@ -57,6 +61,9 @@ static const wave fcc_waves[WAVES] = {
     {{0}, {{{0, .5, .5}, {.5, 0, .5}, {.5, .5, 0}}, 1}}};
 
 static const wave bcc_waves[WAVES] = {
+    /* pairs of (1 1 0) planes */
+    {{.25, .25, 0}, {{{.5, -.5, -.5}, {-.5, .5, -.5}, {2, 2, 0}}, 4,
+                     {{0}, {.5, .5, .25}, {0, 0, .5}, {.5, .5, .75}}, {0, 0, 1, 1}}},
     /* pairs of (0 0 1) planes: B11 */
     {{0, 0, .5}, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 2}}, 4,
                   {{0}, {.5, .5, .25}, {0, 0, .5}, {.5, .5, .75}}, {0, 0, 1, 1}}},
@@ -78,9 +85,7 @@ typedef struct {
 typedef struct {
   const ingot_response_frozen_waves *request;
   const wave *waves;
-  ingot_kkr_settings rough;  /* for D */
-  ingot_kkr_settings smooth; /* for the uniform wave */
-  ingot_kkr_state *random;   /* with no trace species */
+  ingot_kkr_state *random; /* with no trace species */
 
   /* The axes m are orthonormal under the concentrations, and have no mean. A probe is the change
    * u_a = amplitude c_a (sum of m_a over the axes whose bits its number has). */
@@ -176,6 +181,32 @@ static void *result_of(void *context, int task, size_t *bytes) {
   return &c->outcomes[task / c->probe_count][task % c->probe_count];
 }
 
+/* These change dS by about 2 mRy, mostly through the sampling of the Fermi surface, so that is
+ * blurred, and small cells and the few probes of a binary get a finer mesh. D is of first order in
+ * the cycle's error, which must stay small. */
+static ingot_kkr_settings rough_settings(ingot_kkr_settings settings,
+                                         const ingot_kkr_alloy *alloy) {
+  enum { COARSEST_MESH = 8, FEWEST_POINTS = 16 };
+  const double least_broadening = .025;
+  const bool cheap = alloy->cell.site_count == 2 || alloy->sublattices[0].count == 2;
+  const double share = cheap ? 1. / 2 : 1. / 3;
+  settings.mesh = (int)fmin(settings.mesh, fmax(COARSEST_MESH, share * settings.mesh));
+  settings.broadening = fmax(settings.broadening, least_broadening);
+  settings.contour_points = (int)fmin(settings.contour_points, FEWEST_POINTS);
+  settings.resolution = (ingot_kkr_resolution){.tail_lmax = 8, .density_lmax = 12, .grid = 10};
+  settings.tolerance *= 10;
+  return settings;
+}
+
+/* No noise cancels in E_cells. On a mesh of 12 it is 10 mRy of S where disorder hardly damps. */
+static ingot_kkr_settings smooth_settings(ingot_kkr_settings settings) {
+  enum { COARSEST_MESH = 24 };
+  const double least_broadening = .005;
+  settings.mesh = (int)fmax(settings.mesh, COARSEST_MESH);
+  settings.broadening = fmax(settings.broadening, least_broadening);
+  return settings;
+}
+
 static ingot_status solve_crystal(void *context, int task, ingot_error *error) {
   calculation *c = context;
   const int index = task / c->probe_count;
@@ -192,8 +223,9 @@ static ingot_status solve_crystal(void *context, int task, ingot_error *error) {
       alloy.sublattices[s].species[a].concentration += amplitude * change_of(c, probe, a);
   }
   INGOT_SCOPED(ingot_kkr_destroy) ingot_kkr_state *state = NULL;
-  INGOT_TRY(ingot_kkr_solve(MPI_COMM_SELF, &alloy, uniform ? &c->smooth : &c->rough, c->random,
-                            NULL, &state, error));
+  const ingot_kkr_settings settings = uniform ? smooth_settings(*c->request->settings)
+                                              : rough_settings(*c->request->settings, &alloy);
+  INGOT_TRY(ingot_kkr_solve(MPI_COMM_SELF, &alloy, &settings, c->random, NULL, &state, error));
   c->outcomes[index][probe] = outcome_of(c, &state->result);
   return INGOT_OK;
 }
@@ -258,26 +290,6 @@ static ingot_status fit_forms(const calculation *c, const ingot_order_interactio
   return INGOT_OK;
 }
 
-/* These change D by about 2 mRy. It is of first order in the cycle's error, which must stay small.
- */
-static ingot_kkr_settings rough_settings(ingot_kkr_settings settings) {
-  enum { COARSEST_MESH = 8, FEWEST_POINTS = 16 };
-  settings.mesh = (int)fmin(settings.mesh, fmax(COARSEST_MESH, settings.mesh / 3.));
-  settings.contour_points = (int)fmin(settings.contour_points, FEWEST_POINTS);
-  settings.resolution = (ingot_kkr_resolution){.tail_lmax = 8, .density_lmax = 12, .grid = 10};
-  settings.tolerance *= 10;
-  return settings;
-}
-
-/* No noise cancels in E_cells. On a mesh of 12 it is 10 mRy of S where disorder hardly damps. */
-static ingot_kkr_settings smooth_settings(ingot_kkr_settings settings) {
-  enum { COARSEST_MESH = 24 };
-  const double least_broadening = .005;
-  settings.mesh = (int)fmax(settings.mesh, COARSEST_MESH);
-  settings.broadening = fmax(settings.broadening, least_broadening);
-  return settings;
-}
-
 static void release(calculation *c) {
   ingot_kkr_destroy(&c->random);
 }
@@ -291,9 +303,7 @@ ingot_status ingot_response_correction_compute(MPI_Comm comm,
   INGOT_SCRATCH(scratch);
   INGOT_SCOPED(release)
   calculation c = {.request = request,
-                   .waves = request->kind == INGOT_CRYSTAL_FCC ? fcc_waves : bcc_waves,
-                   .rough = rough_settings(*request->settings),
-                   .smooth = smooth_settings(*request->settings)};
+                   .waves = request->kind == INGOT_CRYSTAL_FCC ? fcc_waves : bcc_waves};
   *correction = (ingot_order_multipoles){{{{0}}}};
   INGOT_TRY(solve_random(comm, &c, poller, error));
   choose_probes(&c);

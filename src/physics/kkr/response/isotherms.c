@@ -116,8 +116,9 @@ static ingot_status go_beyond_spheres(calculation *c, const ingot_kkr_state *sta
   INGOT_TRY(ingot_response_sizes_compute(c->crystal->comm, state, &settings, c->crystal->poller,
                                          &sizes, error));
   if (index == 0) INGOT_TRY(study_cells(c, state, &settings, &sizes, interactions, error));
-  /* Coherent plates along a cube's axis gain the share B / c11 of what free regions do. */
-  const double withheld = sqrt(1 - 1 / (1 + 4 * c->shear.c_prime / 3));
+  /* Coherent plates gain the share B / (B + 4 c / 3) of what free regions do, with c = c' on the
+   * cube's faces and c44 on the (1 1 1) planes. */
+  const double withheld = sqrt(1 - 1 / (1 + 4 * fmin(c->shear.c_prime, c->shear.c44) / 3));
   for (int t = 0; t < INGOT_ORDER_TEMPERATURES; t++)
     for (int a = 0; a < interactions->species; a++)
       c->isotherms->misfits[t * interactions->species + a] +=

@@ -9,11 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AL = 13, TI = 22, CR = 24, FE = 26, CO, NI, CU, ZN, ZR = 40, NB, MO, HF = 72 };
+enum { AL = 13, TI = 22, V, CR, FE = 26, CO, NI, CU, ZN, ZR = 40, NB, MO, HF = 72, TA, W, AU = 79 };
 #define NONE INGOT_KKR_NONMAGNETIC
 
 static const char *chosen = "";
-static const frozen_wave h_point = {{1, 1, 1}, {1}, {1, -1}}, x_point = {{1, 1, 0}, {1}, {1, -1}};
+static const frozen_wave h_point = {{1, 1, 1}, {1}, {1, -1}};
+static const frozen_wave x_point = {{1, 1, 0}, {1}, {1, -1}};
 
 static double linear_response(const ingot_kkr_state *solved, ingot_crystal_lattice kind, int shapes,
                               const frozen_wave *wave) {
@@ -83,10 +84,14 @@ TEST(the_response_matches_our_own_frozen_waves) {
     settings.screening = i % 2 == 0;
     settings.cell_energy = false;
     settings.fluctuation_kt = INGOT_BOLTZMANN_RY * cases[i / 2].kelvin;
-    settings.mesh = 12, settings.one_mesh = true;
+    settings.mesh = 12;
+    settings.one_mesh = true;
     /* A uniform wave moves the Fermi level, and feels how differently the two smear it. */
-    if (!wave->parity[0] && !wave->on_site[1])
-      settings.mesh = 32, settings.one_mesh = false, settings.broadening = .006;
+    if (!wave->parity[0] && !wave->on_site[1]) {
+      settings.mesh = 32;
+      settings.one_mesh = false;
+      settings.broadening = .006;
+    }
     INGOT_SCOPED(ingot_kkr_destroy)
     ingot_kkr_state *solved = solve_alloy(&cases[i / 2].alloy, &settings);
     const double full = linear_response(solved, kind, INGOT_RESPONSE_SHAPES, wave);
@@ -102,7 +107,6 @@ TEST(the_response_matches_our_own_frozen_waves) {
 /* The third case is no direction that the correction was found in, and one species is rare. */
 TEST(the_corrected_response_matches_frozen_waves_of_the_true_cells) {
   if (strncmp("cells", chosen, strlen(chosen)) != 0) skip();
-  enum { V = 23, TA = 73, W, AU = 79 };
   const struct {
     test_alloy alloy;
     double sizes[4];
@@ -113,7 +117,6 @@ TEST(the_corrected_response_matches_frozen_waves_of_the_true_cells) {
                 {13, 15.4, 17.6, 15.7},
                 {{1, 0, 0}, {1}, {1, 0, -1, 0}}}};
   for (size_t i = 0; i < INGOT_COUNT(cases); i++) {
-
     ingot_kkr_settings settings = ingot_kkr_defaults();
     settings.mesh = 12;
     settings.one_mesh = true;
@@ -145,12 +148,75 @@ TEST(the_corrected_response_matches_frozen_waves_of_the_true_cells) {
   }
 }
 
+/* E_cells - E_spheres of a binary whose planes have the concentrations c + u (1, -1/2, -1/2). */
+static double cells_less_spheres(const ingot_kkr_state *random, double u) {
+  ingot_kkr_alloy alloy = random->alloy;
+  alloy.cell.site_count = 3;
+  for (int i = 0; i < 3; i++) {
+    alloy.cell.vectors[0][i] *= 3;
+    alloy.cell.positions[i][0] = i / 3.;
+    alloy.cell.sublattice[i] = i > 0;
+  }
+  for (int s = 0; s < 2; s++) {
+    alloy.sublattices[s] = random->alloy.sublattices[0];
+    alloy.sublattices[s].species[0].concentration += s ? -u / 2 : u;
+    alloy.sublattices[s].species[1].concentration -= s ? -u / 2 : u;
+  }
+  ingot_kkr_settings settings = ingot_kkr_defaults();
+  settings.mesh = 18;
+  settings.broadening = .01;
+  INGOT_SCOPED(ingot_kkr_destroy) ingot_kkr_state *state = NULL;
+  assert_ok(ingot_kkr_solve(MPI_COMM_SELF, &alloy, &settings, random, NULL, &state, &test_error));
+  const ingot_kkr_result *result = &state->result;
+  return result->energy - result->sphere_energy + result->shape_energy;
+}
+
+/* A period of three close-packed planes is none of the waves that fix the correction. */
+TEST(the_correction_holds_between_its_own_waves) {
+  if (strncmp("between", chosen, strlen(chosen)) != 0) skip();
+  const test_alloy alloys[] = {{INGOT_CRYSTAL_BCC, 6.07, NONE, {MO, TA}, {.5, .5}},
+                               {INGOT_CRYSTAL_BCC, 5.85, NONE, {V, W}, {.5, .5}},
+                               {INGOT_CRYSTAL_FCC, 7.33, NONE, {CU, AU}, {.5, .5}},
+                               {INGOT_CRYSTAL_FCC, 6.9, NONE, {AL, NI}, {.5, .5}}};
+  const double u = .2;
+  int misses = 0;
+  for (size_t i = 0; i < INGOT_COUNT(alloys); i++) {
+    INGOT_SCRATCH(arena);
+    const ingot_kkr_settings settings = ingot_kkr_defaults();
+    INGOT_SCOPED(ingot_kkr_destroy) ingot_kkr_state *solved = solve_alloy(&alloys[i], &settings);
+    const ingot_response_frozen_waves request = {
+        .state = solved, .kind = alloys[i].kind, .sizes = (double[]){0, 1}, .settings = &settings};
+    ingot_order_multipoles correction;
+    ingot_order_lattice lattice;
+    assert_ok(
+        ingot_response_correction_compute(MPI_COMM_SELF, &request, NULL, &correction, &test_error));
+    assert_ok(ingot_order_lattice_create(&arena, request.kind, 0, 4, 2, &lattice, &test_error));
+    double q[3];
+    double complex forms[INGOT_ORDER_FORMS];
+    for (int x = 0; x < 3; x++) q[x] = lattice.crystal.reciprocal[0][x] / 3;
+    ingot_order_forms_at(&lattice, q, forms);
+    double interpolated = 0;
+    for (int f = 0; f < INGOT_ORDER_FORMS; f++)
+      for (int ab = 0; ab < 4; ab++)
+        interpolated += (ab / 2 == ab % 2 ? 1000 : -1000) * creal(forms[f]) *
+                        correction.strengths[f][ab / 2][ab % 2];
+    const double second_difference = cells_less_spheres(solved, u) +
+                                     cells_less_spheres(solved, -u) -
+                                     2 * cells_less_spheres(solved, 0);
+    const double frozen = -1000 * second_difference / (u * u / 2);
+    print_message("interpolated %.1f, frozen %.1f mRy\n", interpolated, frozen);
+    misses += !agrees(interpolated, frozen);
+  }
+  assert_int_equal(misses, 0);
+}
+
 /* Its rows of step 0.1, which are nearest to the limit. */
 TEST(the_response_matches_the_frozen_waves_of_akaikkr) {
   if (strncmp("AkaiKKR", chosen, strlen(chosen)) != 0) skip();
   FILE *file = fopen(test_data_path("kkr/akaikkr_frozen_wave.csv"), "r");
   assert_non_null(file);
-  int rows = 0, misses = 0;
+  int rows = 0;
+  int misses = 0;
   for (char line[256]; fgets(line, sizeof line, file);) {
     const char *cells[10] = {0};
     for (int i = 0; i < 10; i++) cells[i] = strtok(i ? NULL : line, ",");
@@ -162,13 +228,16 @@ TEST(the_response_matches_the_frozen_waves_of_akaikkr) {
                               {bcc ? NB : CU, bcc ? MO : NI},
                               {.5, .5}};
     ingot_kkr_settings settings = ingot_kkr_defaults();
-    settings.spheres = INGOT_KKR_SPHERES_EQUAL, settings.screening = strcmp(cells[4], "none") != 0;
-    settings.xc = INGOT_XC_PBE, settings.semicore = false;
+    settings.spheres = INGOT_KKR_SPHERES_EQUAL;
+    settings.screening = strcmp(cells[4], "none") != 0;
+    settings.xc = INGOT_XC_PBE;
+    settings.semicore = false;
     INGOT_SCOPED(ingot_kkr_destroy) ingot_kkr_state *solved = solve_alloy(&alloy, &settings);
     const double ours =
         linear_response(solved, alloy.kind, INGOT_RESPONSE_SHAPES, bcc ? &h_point : &x_point);
     print_message("%s, screening %s: %.2f mRy; AkaiKKR %s\n", cells[0], cells[4], ours, cells[9]);
-    rows++, misses += !agrees(ours, strtod(cells[9], NULL));
+    rows++;
+    misses += !agrees(ours, strtod(cells[9], NULL));
   }
   fclose(file);
   assert_int_equal(rows, 4);
@@ -181,6 +250,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_response_matches_our_own_frozen_waves),
       cmocka_unit_test(the_corrected_response_matches_frozen_waves_of_the_true_cells),
+      cmocka_unit_test(the_correction_holds_between_its_own_waves),
       cmocka_unit_test(the_response_matches_the_frozen_waves_of_akaikkr)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

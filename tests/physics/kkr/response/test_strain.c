@@ -35,7 +35,9 @@ TEST(long_waves_are_elastic_and_superstructures_gain_nothing) {
     const ingot_order_lattice *lattice = &lattices[trial % 2];
     const ingot_order_shear shear = {.c_prime = .05 + .8 * ingot_random_uniform(&random),
                                      .c44 = .05 + .8 * ingot_random_uniform(&random)};
-    assert_close(gain_at(lattice, shear, 0, 0, 0), 1 / (1 + 4 * shear.c_prime / 3), 1e-5);
+    const double softest = fmin(shear.c_prime, shear.c44);
+    assert_close(gain_at(lattice, shear, 0, 0, 0), 1 / (1 + 4 * softest / 3), 1e-5);
+    assert_close(gain_at(lattice, shear, 1e-4, 0, 0), 1 / (1 + 4 * shear.c_prime / 3), 1e-5);
     assert_close(gain_at(lattice, shear, 1e-4, 1e-4, 1e-4), 1 / (1 + 4 * shear.c44 / 3), 1e-5);
     assert_close(gain_at(lattice, shear, 1e-4, 1e-4, 0), 1 / (1 + shear.c_prime / 3 + shear.c44),
                  1e-5);
