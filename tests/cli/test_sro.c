@@ -66,9 +66,10 @@ TEST(hcp_runs_and_frozen_potentials_give_another_answer) {
   assert_shell(0, "%s --temperature 5000 --csv --plot hcp.pdf", command);
   assert_string_equal(shell_text(0, "structure"), "B19 or D019");
   assert_true(shell_number(0, "alpha1_Ti_Al") < 0);
-  const double full = shell_number(0, "spinodal_mf_k");
+  assert_shell(0, "%s --temperature 5000 --csv" RIGID, command);
+  const double responding = shell_number(0, "spinodal_mf_k");
   assert_shell(0, "%s --temperature 5000 --csv --response band", command);
-  assert_true(fabs(shell_number(0, "spinodal_mf_k") / full - 1) > .01);
+  assert_true(fabs(shell_number(0, "spinodal_mf_k") / responding - 1) > .01);
 }
 
 /* Silver and copper hardly mix, though on a rigid lattice they would order. */

@@ -7,6 +7,9 @@
 #include "physics/kkr/response/alloy.h"
 #include "physics/order/monte_carlo.h"
 
+#define INGOT_SRO_QUOTED(text) #text
+#define INGOT_SRO_TEXT_OF(number) INGOT_SRO_QUOTED(number)
+
 enum { INGOT_SRO_HOTTEST = 100000 };
 
 /* Entries for a table of ingot_option, after those of INGOT_KKR_REQUEST_OPTIONS. */
@@ -22,11 +25,14 @@ enum { INGOT_SRO_HOTTEST = 100000 };
   {"seed", "N", "of the random numbers", .type = INGOT_OPTION_INTEGER, .fallback = "1",            \
    .lowest = 0, .highest = 2e9},                                                                   \
   {"replicas", "N", "independent Monte Carlo runs, which the ranks share",                         \
-   .type = INGOT_OPTION_INTEGER, .fallback = "4", .lowest = 2, .highest = 256},                    \
+   .type = INGOT_OPTION_INTEGER, .fallback = INGOT_SRO_TEXT_OF(INGOT_ORDER_USUAL_REPLICAS),        \
+   .lowest = 2, .highest = 256},                                                                   \
   {"cells", "N", "unit cells along an edge of Monte Carlo's larger supercell; even",               \
-   .type = INGOT_OPTION_INTEGER, .fallback = "12", .lowest = 8, .highest = 36},                    \
+   .type = INGOT_OPTION_INTEGER, .fallback = INGOT_SRO_TEXT_OF(INGOT_ORDER_USUAL_CELLS),           \
+   .lowest = 8, .highest = 36},                                                                    \
   {"sweeps", "N", "swaps attempted for each atom, in each run near the transition",                \
-   .type = INGOT_OPTION_INTEGER, .fallback = "400", .lowest = 64, .highest = 100000}
+   .type = INGOT_OPTION_INTEGER, .fallback = INGOT_SRO_TEXT_OF(INGOT_ORDER_USUAL_SWEEPS),          \
+   .lowest = 64, .highest = 100000}
 // clang-format on
 
 typedef struct {

@@ -14,11 +14,9 @@ typedef struct {
   int sweeps;   /* swaps attempted for each of its sites, in each run near the transition */
 } ingot_order_sampling;
 
-enum {
-  INGOT_ORDER_USUAL_REPLICAS = 4,
-  INGOT_ORDER_USUAL_CELLS = 12, /* so that waves of period 2, 3 and 4 fit both supercells */
-  INGOT_ORDER_USUAL_SWEEPS = 400
-};
+#define INGOT_ORDER_USUAL_REPLICAS 4
+#define INGOT_ORDER_USUAL_CELLS 12 /* so that waves of period 2, 3 and 4 fit both supercells */
+#define INGOT_ORDER_USUAL_SWEEPS 400
 
 /* A mean over the replicas, and its standard error. */
 typedef struct {
