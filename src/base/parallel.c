@@ -26,7 +26,9 @@ void ingot_nap(int naps) {
 }
 
 void ingot_wait(MPI_Request *request) {
-  for (int naps = 0;; naps += naps < INT_MAX) {
+  const double patience = 2e-3; /* seconds; a shorter wait is over before a sleeper would wake */
+  const double begun = MPI_Wtime();
+  for (int naps = 0;; naps += naps < INT_MAX && MPI_Wtime() - begun > patience) {
     int done;
     MPI_Test(request, &done, MPI_STATUS_IGNORE);
     if (done) return;
