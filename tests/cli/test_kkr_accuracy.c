@@ -25,9 +25,24 @@ TEST(nickel_loses_its_order_near_628_kelvin) {
   assert_close(shell_number(0, "curie_k"), 628, 130);
 }
 
+/* The static lattice is too small: it favours close-packed iron. */
+TEST(iron_is_bcc_at_room_temperature) {
+  assert_shell(0, "ingot kkr Fe --lattice bcc,fcc --kmesh 10 --csv");
+  assert_close(shell_number(0, "above_lowest_room_mev"), 0, 0);
+  assert_true(shell_number(1, "above_lowest_room_mev") > 50);
+}
+
+/* Its static lattice alone would give half of that. */
+TEST(invar_is_a_ferromagnet_up_to_about_500_kelvin) {
+  assert_shell(0, "ingot kkr Fe65Ni35 --lattice fcc --spin fm --kmesh 12 --curie --csv");
+  assert_close(shell_number(0, "curie_k"), 500, 130);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {shell_test(platinum_is_fcc_by_the_right_margin),
                                      shell_test(shear_constants_match_supercells),
-                                     shell_test(nickel_loses_its_order_near_628_kelvin)};
+                                     shell_test(nickel_loses_its_order_near_628_kelvin),
+                                     shell_test(iron_is_bcc_at_room_temperature),
+                                     shell_test(invar_is_a_ferromagnet_up_to_about_500_kelvin)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,8 +62,8 @@ TEST(defaults_match_supercells) {
   const double alike = mean_error(&sheet, &defaults, &defaults, 100);
   const double all = mean_error(&sheet, &defaults, &defaults, INFINITY);
   fflush(stdout);
-  assert_close(alike, 0, 40);
-  assert_close(all, 0, 55);
+  assert_close(alike, 0, 30);
+  assert_close(all, 0, 30);
 }
 
 TEST(the_plain_asa_is_further_off) {

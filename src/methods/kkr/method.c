@@ -21,7 +21,7 @@ static const ingot_option kkr_options[] = {
     {"curie", NULL, "add the Curie point"},
     {"misfit", NULL, "add each element's misfit volume"},
     {"temperature", "T",
-     "give --elastic, --faults and --misfit at this temperature's lattice constant",
+     "compare the lattices at this temperature, and give the properties at its lattice constant",
      .type = INGOT_OPTION_NUMBERS, .unit = "K", .lowest = 1, .highest = HOTTEST, .most = 1,
      .per_row = true},
     {"dos", NULL, "keep densities of states, for --plot and `ingot export --array dos`"},
@@ -84,22 +84,34 @@ static ingot_status evaluate_lattice(const kkr *self, const ingot_work *work,
                                      .study = &study,
                                      .ground = &outcome,
                                      .journal = journal,
+                                     .has_rivals = self->request.lattice_count > 1,
                                      .kelvin = kelvin};
   INGOT_TRY(ingot_kkr_properties_fill(&subject, row, error));
   return self->extras.dos ? add_dos(&outcome, work, row, error) : INGOT_OK;
 }
 
-/* Where one lattice has no energy the lowest is unknown, and the column stays empty. */
-static void compare_lattices(const kkr *self, ingot_rows *rows) {
-  const double *energies = ingot_table_numbers(&rows->table, self->places[INGOT_KKR_COLUMN_ENERGY]);
-  double *above = ingot_table_numbers(&rows->table, self->places[INGOT_KKR_COLUMN_ABOVE_LOWEST]);
+/* Fills `column` from the energies in `source`, which may be the same. Where one lattice has no
+ * energy the lowest is unknown, and the column stays empty. */
+static void compare_lattices(const kkr *self, ingot_kkr_column source, ingot_kkr_column column,
+                             ingot_rows *rows) {
+  const double *energies = ingot_table_numbers(&rows->table, self->places[source]);
+  double *above = ingot_table_numbers(&rows->table, self->places[column]);
   double lowest = INFINITY;
-  for (int i = 0; i < self->request.lattice_count; i++) {
-    if (isnan(energies[i])) return;
-    lowest = fmin(lowest, energies[i]);
-  }
+  for (int i = 0; i < self->request.lattice_count; i++)
+    if (isnan(energies[i]) || energies[i] < lowest) lowest = energies[i];
   for (int i = 0; i < self->request.lattice_count; i++)
     above[i] = (energies[i] - lowest) * INGOT_RYDBERG_MEV;
+}
+
+/* Warns on the row of the static ground state if another lattice is clearly lower when warm. */
+static ingot_status note_change_of_lattice(const kkr *self, ingot_kkr_row *rows,
+                                           ingot_error *error) {
+  const double clearly_mev = 10;
+  for (int i = 0; i < self->request.lattice_count; i++)
+    if (*ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ABOVE_LOWEST, 0) == 0 &&
+        *ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST, 0) > clearly_mev)
+      return ingot_kkr_row_note(&rows[i], error, "not the lowest lattice at room temperature");
+  return INGOT_OK;
 }
 
 static ingot_status evaluate(void *state, const ingot_work *work, const ingot_batch *batch,
@@ -107,13 +119,18 @@ static ingot_status evaluate(void *state, const ingot_work *work, const ingot_ba
   (void)variant;
   const kkr *self = state;
   INGOT_SCOPED(ingot_study_journal_free) ingot_study_journal journal = ingot_kkr_journal_for(work);
+  ingot_kkr_row filled[INGOT_KKR_LATTICES];
   for (int i = 0; i < self->request.lattice_count; i++) {
-    ingot_kkr_row row = {.rows = rows, .places = self->places, .batch = batch};
-    INGOT_TRY(ingot_rows_add(rows, 0, &row.index, error));
-    INGOT_TRY(evaluate_lattice(self, work, self->request.lattices[i], &journal, &row, error));
+    filled[i] = (ingot_kkr_row){.rows = rows, .places = self->places, .batch = batch};
+    INGOT_TRY(ingot_rows_add(rows, 0, &filled[i].index, error));
+    INGOT_TRY(evaluate_lattice(self, work, self->request.lattices[i], &journal, &filled[i], error));
   }
-  compare_lattices(self, rows);
-  return INGOT_OK;
+  const ingot_kkr_column room = INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST;
+  const ingot_kkr_column thermal = INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST;
+  compare_lattices(self, INGOT_KKR_COLUMN_ENERGY, INGOT_KKR_COLUMN_ABOVE_LOWEST, rows);
+  compare_lattices(self, room, room, rows);
+  if (self->extras.temperature) compare_lattices(self, thermal, thermal, rows);
+  return note_change_of_lattice(self, filled, error);
 }
 
 static ingot_status prepare(void *state, const ingot_work *work, size_t index,

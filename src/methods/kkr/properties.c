@@ -1,8 +1,10 @@
 #include "methods/kkr/properties.h"
 
 #include "chem/elements.h"
+#include "physics/kkr/study/curie_point.h"
 #include "physics/kkr/study/elastic.h"
 #include "physics/kkr/study/faults.h"
+#include "physics/kkr/study/free_energy.h"
 #include "physics/kkr/study/misfit.h"
 #include "physics/kkr/study/pressures.h"
 
@@ -78,24 +80,45 @@ static ingot_status fill_fault(const ingot_kkr_subject *subject, const ingot_stu
   return INGOT_OK;
 }
 
-/* Always at the static lattice constant, where the functional's moments are right. */
-static ingot_status fill_curie(const ingot_kkr_subject *subject, ingot_kkr_row *row,
-                               ingot_error *error) {
-  const ingot_study_solid solid = ingot_study_static_solid(subject->study, subject->ground);
-  if (solid.alloy.spin != INGOT_KKR_COLLINEAR) {
-    ingot_kkr_row_set(row, INGOT_KKR_COLUMN_CURIE, 0);
-    return INGOT_OK;
+/* With --temperature it is that of the lattice constant there. Otherwise it is the static
+ * lattice's, unless that at room temperature is higher: the static one is too small, which quenches
+ * an alloy near the border of ferromagnetism, such as Invar. */
+static ingot_status fill_curie(const ingot_kkr_subject *subject, const ingot_study_solid *warm,
+                               ingot_kkr_row *row, ingot_error *error) {
+  const ingot_kkr_settings *settings = &subject->study->settings;
+  const bool expanded = warm->expands && !*warm->failure;
+  ingot_study_curie_point point = {0};
+  if (!expanded || !subject->extras->temperature)
+    INGOT_TRY(ingot_study_curie_static(subject->ground, settings, subject->journal, &point, error));
+  if (expanded && !*point.failure) {
+    ingot_study_curie_point other;
+    INGOT_TRY(ingot_study_curie_expanded(subject->ground, settings, warm->alloy.a, subject->journal,
+                                         &other, error));
+    if (*other.failure || other.kelvin > point.kelvin || !point.has_moments) point = other;
   }
-  ingot_kkr_settings settings = ingot_study_refined(solid.settings, &solid.alloy);
-  settings.cell_energy = false;
-  ingot_study_journal_entry entry;
-  INGOT_TRY(ingot_study_journal_solve_magnet(subject->journal, &solid.alloy, &settings, solid.start,
-                                             &entry, NULL, error));
-  if (entry.status != INGOT_OK) return ingot_kkr_row_fail(row, "Curie point", entry.failure, error);
-  ingot_kkr_row_set(row, INGOT_KKR_COLUMN_CURIE, entry.curie.kt / INGOT_BOLTZMANN_RY);
-  if (entry.curie.kt > 0) return INGOT_OK;
+  if (*point.failure) return ingot_kkr_row_fail(row, "Curie point", point.failure, error);
+  ingot_kkr_row_set(row, INGOT_KKR_COLUMN_CURIE, point.kelvin);
+  if (point.kelvin > 0 || !point.has_moments) return INGOT_OK;
   return ingot_kkr_row_note(
       row, error, "the ordered moments are unstable to a spin wave, so there is no Curie point");
+}
+
+/* A lone lattice is its own lowest, whatever its free energy. */
+static ingot_status fill_free_energy(const ingot_kkr_subject *subject,
+                                     const ingot_study_solid *solid, ingot_kkr_column column,
+                                     ingot_kkr_row *row, ingot_error *error) {
+  if (!solid->expands) return INGOT_OK;
+  ingot_study_free_energy found = {0};
+  if (subject->has_rivals)
+    INGOT_TRY(ingot_study_free_energy_of(subject->study, subject->ground, solid,
+                                         column == INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST,
+                                         subject->journal, &found, error));
+  if (*found.failure)
+    return ingot_kkr_row_note(row, error, "no free energy at %.0f K: %s", solid->kelvin,
+                              found.failure);
+  const double atoms = 1 - ingot_study_kkr_alloy_fraction(&solid->alloy, INGOT_VACANCY);
+  ingot_kkr_row_set(row, column, found.energy / atoms);
+  return INGOT_OK;
 }
 
 static ingot_status fill_room(const ingot_kkr_subject *subject, ingot_study_solid *room,
@@ -113,15 +136,16 @@ static ingot_status fill_room(const ingot_kkr_subject *subject, ingot_study_soli
         !ingot_study_room_pressure(room->settings.xc, z))
       INGOT_TRY(ingot_kkr_row_note(row, error, "%s keeps its static size at room temperature",
                                    ingot_element_symbol(z)));
-  return INGOT_OK;
+  return fill_free_energy(subject, room, INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST, row, error);
 }
 
 static ingot_status fill_thermal(const ingot_kkr_subject *subject, ingot_study_solid *solid,
-                                 const ingot_kkr_row *row, ingot_error *error) {
+                                 ingot_kkr_row *row, ingot_error *error) {
   INGOT_TRY(ingot_study_heated_solid(subject->study, subject->ground, subject->kelvin, true,
                                      subject->journal, solid, error));
   if (*solid->failure) return ingot_kkr_row_fail(row, "at that temperature", solid->failure, error);
   ingot_kkr_row_set(row, INGOT_KKR_COLUMN_THERMAL_A, solid->alloy.a * INGOT_BOHR_ANGSTROM);
+  INGOT_TRY(fill_free_energy(subject, solid, INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST, row, error));
   return ingot_kkr_row_set_text(row, INGOT_KKR_COLUMN_THERMAL_SPIN,
                                 ingot_study_magnetic_order_name(solid->order), error);
 }
@@ -134,10 +158,11 @@ ingot_status ingot_kkr_properties_fill(const ingot_kkr_subject *subject, ingot_k
   ingot_study_solid room = solid;
   if (ingot_kkr_can_heat(&subject->study->settings) && (subject->ground->fitted || faults))
     INGOT_TRY(fill_room(subject, &room, row, error));
-  if (extras->curie) INGOT_TRY(fill_curie(subject, row, error));
   if (extras->temperature) INGOT_TRY(fill_thermal(subject, &solid, row, error));
   if (*solid.failure) return INGOT_OK;
+  const ingot_study_solid *warm = extras->temperature ? &solid : &room;
+  if (extras->curie) INGOT_TRY(fill_curie(subject, warm, row, error));
   if (extras->elastic) INGOT_TRY(fill_elastic(subject, &solid, row, error));
   if (extras->misfit) INGOT_TRY(fill_misfit(subject, &solid, row, error));
-  return faults ? fill_fault(subject, extras->temperature ? &solid : &room, row, error) : INGOT_OK;
+  return faults ? fill_fault(subject, warm, row, error) : INGOT_OK;
 }

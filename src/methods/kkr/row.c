@@ -16,11 +16,13 @@ const ingot_column ingot_kkr_columns[] = {
     {"volume_a3", INGOT_NUMBER, "angstrom^3", "Volume of an atom"},
     {"bulk_gpa", INGOT_NUMBER, "GPa", "Bulk modulus"},
     {"energy_ry", INGOT_PRECISE, "Ry", "Total energy", INGOT_ROLE_RANK},
-    {"above_lowest_mev", INGOT_NUMBER, "meV", "Energy above the lowest lattice"},
+    {"above_lowest_mev", INGOT_NUMBER, "meV", "Static energy above the lowest lattice"},
     {"moment_ub", INGOT_NUMBER, "mu_B", "Magnetic moment"},
-    {"density_g_cm3", INGOT_NUMBER, "g/cm^3", "Density of the static lattice"},
+    {"density_g_cm3", INGOT_NUMBER, "g/cm3", "Density of the static lattice"},
     {"a_room_angstrom", INGOT_NUMBER, "angstrom", "Lattice constant at room temperature"},
-    {"density_room_g_cm3", INGOT_NUMBER, "g/cm^3", "Density at room temperature"},
+    {"density_room_g_cm3", INGOT_NUMBER, "g/cm3", "Density at room temperature"},
+    {"above_lowest_room_mev", INGOT_NUMBER, "meV",
+     "Free energy above the lowest lattice at room temperature"},
     {"dos_fermi_ev", INGOT_NUMBER, "1/eV", "Density of states at the Fermi level",
      INGOT_ROLE_DETAIL},
     {"iterations", INGOT_NUMBER, "1", "Iterations", INGOT_ROLE_DETAIL},
@@ -31,6 +33,8 @@ const ingot_column ingot_kkr_columns[] = {
     INGOT_TEMPERATURE_COLUMN,
     {"spin_thermal", INGOT_TEXT, NULL, "Magnetic state at that temperature"},
     {"a_thermal_angstrom", INGOT_NUMBER, "angstrom", "Lattice constant at that temperature"},
+    {"above_lowest_thermal_mev", INGOT_NUMBER, "meV",
+     "Free energy above the lowest lattice at that temperature"},
     {"c11_gpa", INGOT_NUMBER, "GPa", "Elastic constant c11"},
     {"c12_gpa", INGOT_NUMBER, "GPa", "Elastic constant c12"},
     {"c44_gpa", INGOT_NUMBER, "GPa", "Elastic constant c44"},
@@ -51,7 +55,7 @@ const ingot_column ingot_kkr_columns[] = {
 static bool is_wanted(const ingot_kkr_extras *extras, ingot_kkr_column column) {
   if (column >= INGOT_KKR_COLUMN_FORMATION && column <= INGOT_KKR_COLUMN_REFERENCES)
     return extras->formation;
-  if (column >= INGOT_KKR_COLUMN_TEMPERATURE && column <= INGOT_KKR_COLUMN_THERMAL_A)
+  if (column >= INGOT_KKR_COLUMN_TEMPERATURE && column <= INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST)
     return extras->temperature;
   if (column >= INGOT_KKR_COLUMN_C11 && column <= INGOT_KKR_COLUMN_CAUCHY) return extras->elastic;
   if (column == INGOT_KKR_COLUMN_AXIAL_RATIO) return extras->axial;

@@ -198,8 +198,38 @@ static ingot_status build_gaunt(ingot_arena *arena, ingot_crystal *crystal, ingo
   return keep_terms(arena, &terms, &crystal->gaunt, &crystal->gaunt_count, error);
 }
 
+static bool same_cell(const ingot_crystal_cell *one, const ingot_crystal_cell *other) {
+  bool same = one->site_count == other->site_count;
+  for (int i = 0; i < 9; i++) same &= one->vectors[i / 3][i % 3] == other->vectors[i / 3][i % 3];
+  for (int s = 0; same && s < one->site_count; s++) {
+    same = one->sublattice[s] == other->sublattice[s];
+    for (int i = 0; i < 3; i++) same &= one->positions[s][i] == other->positions[s][i];
+  }
+  return same;
+}
+
+static ingot_status copy_operations(ingot_arena *arena, const ingot_crystal *like,
+                                    ingot_crystal *crystal, ingot_error *error) {
+  const int square = crystal->orbitals * crystal->orbitals;
+  crystal->operation_count = like->operation_count;
+  INGOT_ALLOCATE(arena, crystal->operations, crystal->operation_count);
+  for (int o = 0; o < crystal->operation_count; o++) {
+    ingot_crystal_operation *operation = &crystal->operations[o];
+    *operation = like->operations[o];
+    INGOT_ALLOCATE(arena, operation->orbitals, square);
+    memcpy(operation->orbitals, like->operations[o].orbitals, square * sizeof *operation->orbitals);
+  }
+  return INGOT_OK;
+}
+
 ingot_status ingot_crystal_create(ingot_arena *arena, const ingot_crystal_cell *cell, double a,
                                   int lmax, ingot_crystal *crystal, ingot_error *error) {
+  return ingot_crystal_create_like(arena, NULL, cell, a, lmax, crystal, error);
+}
+
+ingot_status ingot_crystal_create_like(ingot_arena *arena, const ingot_crystal *like,
+                                       const ingot_crystal_cell *cell, double a, int lmax,
+                                       ingot_crystal *crystal, ingot_error *error) {
   INGOT_TRY(check_cell(cell, a, error));
   INGOT_REQUIRE(lmax >= 2 && lmax <= 4, INGOT_BAD_INPUT, "lmax is 2, 3 or 4, not %d", lmax);
   *crystal = (ingot_crystal){
@@ -223,7 +253,10 @@ ingot_status ingot_crystal_create(ingot_arena *arena, const ingot_crystal_cell *
                 "the cell is too open for atomic spheres: its nearest sites are %.2f radii apart, "
                 "and 1.4 is the least",
                 crystal->neighbour_distance / crystal->radius);
-  INGOT_TRY(find_operations(arena, crystal, error));
+  if (like && like->lmax == lmax && same_cell(&like->cell, cell))
+    INGOT_TRY(copy_operations(arena, like, crystal, error));
+  else
+    INGOT_TRY(find_operations(arena, crystal, error));
   INGOT_TRY(relate_sites(crystal, error));
   INGOT_TRY(build_projector(arena, crystal, error));
   return build_gaunt(arena, crystal, error);

@@ -47,6 +47,12 @@ typedef struct {
 ingot_status ingot_crystal_create(ingot_arena *arena, const ingot_crystal_cell *cell, double a,
                                   int lmax, ingot_crystal *crystal, ingot_error *error);
 
+/* The same, but if `like` has this cell and lmax its symmetry is copied, which saves spglib's
+ * search. `like` may be NULL. */
+ingot_status ingot_crystal_create_like(ingot_arena *arena, const ingot_crystal *like,
+                                       const ingot_crystal_cell *cell, double a, int lmax,
+                                       ingot_crystal *crystal, ingot_error *error);
+
 /* result = U matrix U^T, for one site's orbitals. They may not overlap. */
 void ingot_crystal_rotate(const ingot_crystal *crystal, const ingot_crystal_operation *operation,
                           const double complex *matrix, double complex *result);

@@ -90,7 +90,8 @@ typedef struct {
   double moment;        /* net */
   double dos[2];        /* near the Fermi level, in states/Ry for each spin */
   double screening_energy, madelung_energy, shape_energy; /* parts of `sphere_energy` */
-  double overlap_energy, nonspherical_energy;             /* parts of `energy` in the true cells */
+  double overlap_energy, nonspherical_energy,
+      multipole_energy;     /* parts of `energy` in the true cells */
   double cell_charge_error; /* electrons that the cells' density lacked before it was completed */
   double residual;
   int iterations, attempts;

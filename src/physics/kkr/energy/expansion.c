@@ -374,7 +374,7 @@ static ingot_status choose_contour(builder *b, ingot_kkr_cycle *cycle, ingot_err
     return INGOT_OK;
   }
   b->green = &b->own_green;
-  ingot_kkr_state_contour(b->state, count, b->points);
+  ingot_kkr_state_contour(b->state, b->state->settings.broadening, count, b->points);
   ingot_kkr_contour_straighten(count, b->points);
   return ingot_kkr_green_create(cycle->group.comm, b->state, count, false, b->green, error);
 }

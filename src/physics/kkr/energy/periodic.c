@@ -7,7 +7,7 @@
  * whose own expansion knows nothing of it. */
 #include "physics/kkr/energy/periodic.h"
 
-#include "base/buffer.h"
+#include "base/parallel.h"
 #include "physics/crystal/geometry.h"
 #include "physics/crystal/grid.h"
 
@@ -18,7 +18,7 @@ static const double least_weight = 1e-7;
 static const double edge_width = 0.06;
 static const double edge_reach = 4; /* in widths */
 
-enum { MOST_NEAR = 64 };
+enum { MOST_NEAR = 64, SHARED_FIELDS = 5 };
 
 typedef struct {
   int site;
@@ -30,14 +30,15 @@ typedef struct {
   const ingot_kkr_smooth *smooth;
   const ingot_crystal *crystal;
   ingot_crystal_grid grid;
-  int centre_count;
-  const centre *centres;
+  ingot_buffer centres;
   /* At the irreducible points. `wells` is the potential that the waves were made in. */
   double *density[2], *total, *ions, *filling, *wells, *hartree;
+  double *shared; /* holds those that fill_point sets, to be summed over the ranks at once */
   double complex *coefficients, *derived;
 } fields;
 
 static void release(fields *f) {
+  ingot_buffer_free(&f->centres);
   ingot_arena_free(&f->arena);
 }
 
@@ -76,7 +77,9 @@ static int find_near(const fields *f, const double point[3], near_site near[MOST
   const double reach = f->smooth->mesh->radius;
   int count = 0;
   double sum = 0;
-  for (const centre *c = f->centres; c < f->centres + f->centre_count && count < MOST_NEAR; c++) {
+  const centre *first = (const void *)ingot_buffer_text(&f->centres);
+  const centre *end = first + f->centres.size / sizeof *first;
+  for (const centre *c = first; c < end && count < MOST_NEAR; c++) {
     near_site *n = &near[count];
     for (int i = 0; i < 3; i++) n->r[i] = point[i] - c->position[i];
     const double square = dot3(n->r, n->r);
@@ -239,32 +242,35 @@ static ingot_status relaxation_energy(fields *f, double *energy, ingot_error *er
   return INGOT_OK;
 }
 
-static ingot_status allocate(fields *f, ingot_error *error) {
+/* Fills this rank's share of the points, and leaves the others zero. */
+static ingot_status fill_share(MPI_Comm comm, fields *f, ingot_error *error) {
   INGOT_TRY(ingot_crystal_grid_create(&f->arena, f->crystal,
                                       f->smooth->state->settings.resolution.grid, &f->grid, error));
-  double **arrays[] = {&f->density[0], &f->density[1], &f->total,  &f->ions,
-                       &f->filling,    &f->wells,      &f->hartree};
-  for (size_t i = 0; i < INGOT_COUNT(arrays); i++)
-    INGOT_ALLOCATE(&f->arena, *arrays[i], f->grid.count);
+  double **arrays[SHARED_FIELDS] = {&f->density[0], &f->density[1], &f->ions, &f->filling,
+                                    &f->wells};
+  INGOT_ALLOCATE(&f->arena, f->shared, SHARED_FIELDS * f->grid.count);
+  for (int i = 0; i < SHARED_FIELDS; i++) *arrays[i] = f->shared + i * f->grid.count;
+  INGOT_ALLOCATE(&f->arena, f->total, f->grid.count);
+  INGOT_ALLOCATE(&f->arena, f->hartree, f->grid.count);
   INGOT_ALLOCATE(&f->arena, f->coefficients, f->grid.full_count);
   INGOT_ALLOCATE(&f->arena, f->derived, f->grid.full_count);
+  INGOT_TRY(list_centres(f, &f->centres, error));
+  const int ranks = ingot_rank_count(comm);
+  for (int p = ingot_rank(comm); p < f->grid.count; p += ranks) INGOT_TRY(fill_point(f, p, error));
   return INGOT_OK;
 }
 
-ingot_status ingot_kkr_periodic_evaluate(const ingot_kkr_smooth *smooth,
+ingot_status ingot_kkr_periodic_evaluate(MPI_Comm comm, const ingot_kkr_smooth *smooth,
                                          ingot_kkr_periodic_energy *energy, ingot_error *error) {
   INGOT_SCOPED(release) fields f = {.smooth = smooth, .crystal = &smooth->state->crystal};
-  INGOT_TRY(allocate(&f, error));
-  INGOT_BUFFER(centres);
-  INGOT_TRY(list_centres(&f, &centres, error));
-  f.centres = (const void *)ingot_buffer_text(&centres);
-  f.centre_count = (int)(centres.size / sizeof *f.centres);
-  for (int p = 0; p < f.grid.count; p++) INGOT_TRY(fill_point(&f, p, error));
+  INGOT_TRY(ingot_agree(comm, fill_share(comm, &f, error), error));
+  ingot_reduce(comm, f.shared, SHARED_FIELDS * (size_t)f.grid.count, MPI_SUM);
   const int sites = f.crystal->cell.site_count;
   energy->charge_error = complete(&f) / sites;
   energy->hartree = solve_poisson(&f) / sites;
-  INGOT_TRY(exchange_energy(&f, &energy->exchange, error));
-  INGOT_TRY(relaxation_energy(&f, &energy->relaxation, error));
+  ingot_status status = exchange_energy(&f, &energy->exchange, error);
+  if (status == INGOT_OK) status = relaxation_energy(&f, &energy->relaxation, error);
+  INGOT_TRY(ingot_agree(comm, status, error));
   energy->exchange /= sites;
   energy->relaxation /= sites;
   return INGOT_OK;

@@ -10,5 +10,6 @@ typedef struct {
   double charge_error; /* electrons that the sites' expansions lacked */
 } ingot_kkr_periodic_energy;
 
-ingot_status ingot_kkr_periodic_evaluate(const ingot_kkr_smooth *smooth,
+/* Collective. */
+ingot_status ingot_kkr_periodic_evaluate(MPI_Comm comm, const ingot_kkr_smooth *smooth,
                                          ingot_kkr_periodic_energy *energy, ingot_error *error);

@@ -9,6 +9,7 @@
  * the two is kept, so the large terms at the nucleus never appear. */
 #include "physics/kkr/energy/smooth.h"
 
+#include "base/parallel.h"
 #include "physics/crystal/geometry.h"
 #include "physics/kkr/energy/nonspherical.h"
 #include "physics/kkr/scf/potential.h"
@@ -29,6 +30,7 @@ static const double usual_core_radius = 0.76;
 
 typedef struct {
   ingot_arena *arena;
+  const ingot_kkr_group *group;
   const ingot_kkr_state *state;
   const ingot_kkr_expansion *expansion;
   ingot_kkr_smooth *smooth;
@@ -173,11 +175,14 @@ static ingot_status add_core_energy(const builder *b, int sublattice, spherical 
   INGOT_TRY(ingot_kkr_nonspherical_create(b->arena, site->harmonics,
                                           state->crystal.first_site[sublattice], &angles, error));
   double energy;
-  INGOT_TRY(ingot_kkr_nonspherical_energy(&angles, &b->core, state->settings.xc, smooth->spins,
-                                          densities->smooth, site->density, &energy, error));
-  smooth->core_energy += ingot_crystal_cell_share(&state->crystal.cell, sublattice) *
-                         (added_charge_energy(b, site) - energy);
-  for (int a = 0; a < state->component_count; a++) {
+  if (sublattice % ingot_rank_count(b->group->comm) == ingot_rank(b->group->comm)) {
+    INGOT_TRY(ingot_kkr_nonspherical_energy(&angles, &b->core, state->settings.xc, smooth->spins,
+                                            densities->smooth, site->density, &energy, error));
+    smooth->core_energy += ingot_crystal_cell_share(&state->crystal.cell, sublattice) *
+                           (added_charge_energy(b, site) - energy);
+  }
+  for (int n = 0; n < b->group->count; n++) {
+    const int a = b->group->own[n];
     const ingot_kkr_component *c = &state->components[a];
     if (c->sublattice != sublattice) continue;
     ingot_kkr_radial_function own[2];
@@ -281,7 +286,8 @@ static void finish_wells(ingot_kkr_smooth *smooth) {
   }
 }
 
-ingot_status ingot_kkr_smooth_create(ingot_arena *arena, const ingot_kkr_state *state,
+ingot_status ingot_kkr_smooth_create(ingot_arena *arena, const ingot_kkr_group *group,
+                                     const ingot_kkr_state *state,
                                      const ingot_kkr_expansion *expansion, ingot_kkr_smooth *smooth,
                                      ingot_error *error) {
   const ingot_atom_radial *mesh = &expansion->mesh;
@@ -293,7 +299,8 @@ ingot_status ingot_kkr_smooth_create(ingot_arena *arena, const ingot_kkr_state *
                                .spins = state->alloy.spin == INGOT_KKR_COLLINEAR ? 2 : 1,
                                .core_radius = mesh->r[edge]};
   INGOT_ALLOCATE(arena, smooth->sites, state->crystal.sublattice_count);
-  builder b = {.arena = arena, .state = state, .expansion = expansion, .smooth = smooth};
+  builder b = {
+      .arena = arena, .group = group, .state = state, .expansion = expansion, .smooth = smooth};
   INGOT_TRY(ingot_atom_radial_create(arena, mesh->r[edge], mesh->step, edge + 1, &b.core, error));
   INGOT_TRY(
       ingot_atom_radial_create(arena, mesh->r[SURFACE], mesh->step, SURFACE + 1, &b.sphere, error));

@@ -28,11 +28,13 @@ typedef struct {
 
   /* The interaction of the smooth density in atomic spheres, which that on the grid replaces. */
   double sphere_energy;
-  /* What the density that the cycle lacks gains within the core radius, beyond its smooth form. */
+  /* What the density that the cycle lacks gains within the core radius, beyond its smooth form.
+   * This is the rank's share, by its components. */
   double core_energy;
 } ingot_kkr_smooth;
 
-ingot_status ingot_kkr_smooth_create(ingot_arena *arena, const ingot_kkr_state *state,
+ingot_status ingot_kkr_smooth_create(ingot_arena *arena, const ingot_kkr_group *group,
+                                     const ingot_kkr_state *state,
                                      const ingot_kkr_expansion *expansion, ingot_kkr_smooth *smooth,
                                      ingot_error *error);
 

@@ -20,6 +20,9 @@
 
 enum { SQUARE = INGOT_CRYSTAL_MAX_ORBITALS * INGOT_CRYSTAL_MAX_ORBITALS };
 static const double reach = 9; /* sphere radii, about 730 neighbours */
+/* Ry; pi k T at 1000 K. It damps the far couplings, as heat does. With a sharp Fermi surface they
+ * make the Curie point of Fe swing by hundreds of kelvin with the k-mesh. */
+static const double least_broadening = 0.02;
 static const double cpa_tolerance = 1e-6;
 
 typedef ingot_kkr_exchange_pair pair;
@@ -303,7 +306,8 @@ ingot_status ingot_kkr_exchange_compute(MPI_Comm comm, ingot_arena *arena,
   *exchange = (ingot_kkr_exchange){0};
   INGOT_SCOPED(release) builder b = {.state = state, .exchange = exchange};
   const ingot_kkr_settings *settings = &state->settings;
-  ingot_kkr_state_contour(state, settings->contour_points, b.points);
+  ingot_kkr_state_contour(state, fmax(settings->broadening, least_broadening),
+                          settings->contour_points, b.points);
   INGOT_TRY(ingot_kkr_green_create(comm, state, settings->contour_points, false, &b.green, error));
   INGOT_TRY(ingot_agree(comm, ingot_kkr_green_prepare(&b.green, b.points, error), error));
   INGOT_TRY(ingot_agree(comm, prepare(arena, &b, error), error));

@@ -264,8 +264,10 @@ void ingot_kkr_structure_set_energy(ingot_kkr_structure *s, double complex z) {
 
 static void set_point(ingot_kkr_structure *s, int index, const double k[3], double weight) {
   double fractions[3];
-  for (int i = 0; i < 3; i++)
-    fractions[i] = remainder(dot3(k, s->crystal->vectors[i]) / (2 * M_PI), 1);
+  for (int i = 0; i < 3; i++) {
+    const double fraction = dot3(k, s->crystal->vectors[i]) / (2 * M_PI);
+    fractions[i] = fraction - rint(fraction);
+  }
   combine3(s->crystal->reciprocal, fractions[0], fractions[1], fractions[2], s->k[index]);
   if (dot3(k, k) < dot3(s->k[index], s->k[index]) + 1e-9) memcpy(s->k[index], k, sizeof *s->k);
   s->weights[index] = weight;

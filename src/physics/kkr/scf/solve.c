@@ -101,7 +101,8 @@ ingot_status ingot_kkr_solve(MPI_Comm comm, const ingot_kkr_alloy *alloy,
                              ingot_error *error) {
   ingot_kkr_state *fresh = NULL;
   ingot_status status = ingot_petsc_start(error);
-  if (status == INGOT_OK) status = ingot_kkr_state_create(alloy, settings, &fresh, error);
+  if (status == INGOT_OK)
+    status = ingot_kkr_state_create(alloy, settings, start ? &start->crystal : NULL, &fresh, error);
   status = ingot_agree(comm, status, error);
   if (status == INGOT_OK && fresh) status = run(comm, start, poller, fresh, error);
   if (status != INGOT_OK) ingot_kkr_destroy(&fresh);

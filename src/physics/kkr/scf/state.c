@@ -119,12 +119,12 @@ static void set_electrostatics(ingot_kkr_state *state) {
   state->screening = state->settings.screening ? 2 / reach : 0;
 }
 
-static ingot_status fill(ingot_kkr_state *state, ingot_error *error) {
+static ingot_status fill(ingot_kkr_state *state, const ingot_crystal *like, ingot_error *error) {
   const ingot_kkr_alloy *alloy = &state->alloy;
   ingot_kkr_settings *settings = &state->settings;
   INGOT_TRY(check_settings(settings, error));
-  INGOT_TRY(ingot_crystal_create(&state->arena, &alloy->cell, alloy->a, settings->lmax,
-                                 &state->crystal, error));
+  INGOT_TRY(ingot_crystal_create_like(&state->arena, like, &alloy->cell, alloy->a, settings->lmax,
+                                      &state->crystal, error));
   if (!settings->divisions[0])
     ingot_crystal_cell_divisions(&alloy->cell, settings->mesh, settings->divisions);
   state->spins = alloy->spin == INGOT_KKR_NONMAGNETIC ? 1 : 2;
@@ -150,13 +150,13 @@ static ingot_status fill(ingot_kkr_state *state, ingot_error *error) {
 }
 
 ingot_status ingot_kkr_state_create(const ingot_kkr_alloy *alloy,
-                                    const ingot_kkr_settings *settings, ingot_kkr_state **state,
-                                    ingot_error *error) {
+                                    const ingot_kkr_settings *settings, const ingot_crystal *like,
+                                    ingot_kkr_state **state, ingot_error *error) {
   *state = calloc(1, sizeof **state);
   INGOT_REQUIRE(*state, INGOT_FAILED, "out of memory");
   (*state)->alloy = *alloy;
   (*state)->settings = *settings;
-  const ingot_status status = fill(*state, error);
+  const ingot_status status = fill(*state, like, error);
   if (status != INGOT_OK) ingot_kkr_destroy(state);
   return status;
 }
@@ -187,10 +187,11 @@ ingot_kkr_sphere ingot_kkr_state_sphere(const ingot_kkr_state *state, int compon
                             .relativistic = state->settings.relativistic && c->z};
 }
 
-void ingot_kkr_state_contour(const ingot_kkr_state *state, int count, ingot_kkr_point *points) {
+void ingot_kkr_state_contour(const ingot_kkr_state *state, double broadening, int count,
+                             ingot_kkr_point *points) {
   const ingot_kkr_settings *settings = &state->settings;
-  ingot_kkr_semicircle(state->bottom, state->clearance, state->result.fermi_level,
-                       settings->broadening, count, points);
+  ingot_kkr_semicircle(state->bottom, state->clearance, state->result.fermi_level, broadening,
+                       count, points);
   for (ingot_kkr_point *p = points; p < points + count; p++) {
     p->z += I * settings->lifetime;
     memcpy(p->divisions, settings->divisions, sizeof p->divisions);

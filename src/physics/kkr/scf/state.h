@@ -47,13 +47,15 @@ struct ingot_kkr_state {
 /* The scattering problem of a component's spin. */
 ingot_kkr_sphere ingot_kkr_state_sphere(const ingot_kkr_state *state, int component, int spin);
 
-/* Checks the input, and makes a state with no densities or potentials yet. */
+/* Checks the input, and makes a state with no densities or potentials yet. `like` is as for
+ * ingot_crystal_create_like. */
 ingot_status ingot_kkr_state_create(const ingot_kkr_alloy *alloy,
-                                    const ingot_kkr_settings *settings, ingot_kkr_state **state,
-                                    ingot_error *error);
+                                    const ingot_kkr_settings *settings, const ingot_crystal *like,
+                                    ingot_kkr_state **state, ingot_error *error);
 
 /* Which of its sublattice's species a component is. */
 int ingot_kkr_state_species(const ingot_kkr_state *state, int component);
 
 /* A contour of `count` points around the state's bands, each with the k-mesh that it needs. */
-void ingot_kkr_state_contour(const ingot_kkr_state *state, int count, ingot_kkr_point *points);
+void ingot_kkr_state_contour(const ingot_kkr_state *state, double broadening, int count,
+                             ingot_kkr_point *points);

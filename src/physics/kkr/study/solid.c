@@ -9,6 +9,7 @@
 #include "physics/crystal/harmonics.h"
 #include "physics/kkr/scf/fluctuations.h"
 #include "physics/kkr/study/branch.h"
+#include "physics/kkr/study/curie_point.h"
 #include "physics/kkr/study/pressures.h"
 
 #include <math.h>
@@ -50,49 +51,62 @@ static double phonon_energy(double debye_kelvin, double kelvin) {
   return 9 * INGOT_BOLTZMANN_RY * kelvin * pow(kelvin / debye_kelvin, 3) * integral;
 }
 
-/* theta = 41.63 K sqrt(S B / M), in bohr, kbar and dalton; and Dugdale and MacDonald's Gruneisen
- * parameter (dB/dP - 1) / 2. */
-static double expanding_pressure(const ingot_study *study, const ingot_study_outcome *ground,
-                                 double kelvin) {
+static double room_pressure(const ingot_study_solid *solid) {
+  double pressure = 0;
+  for (int z = 1; z < INGOT_ELEMENT_COUNT; z++)
+    pressure += ingot_study_kkr_alloy_fraction(&solid->alloy, z) *
+                ingot_study_room_pressure(solid->settings.xc, z);
+  return pressure;
+}
+
+/* The change of the phonons' pressure from room temperature. theta = 41.63 K sqrt(S B / M), in
+ * bohr, kbar and dalton; and Dugdale and MacDonald's Gruneisen parameter is (dB/dP - 1) / 2. */
+static double heating_pressure(const ingot_study_outcome *ground, double kelvin) {
   const double moruzzi_kelvin = 41.63;
   double mass = 0;
-  double pressure = 0;
-  for (int z = 1; z < INGOT_ELEMENT_COUNT; z++) {
-    const double fraction = ingot_study_kkr_alloy_fraction(&ground->alloy, z);
-    mass += fraction * ingot_element_property(z, INGOT_ATOMIC_WEIGHT);
-    pressure += fraction * ingot_study_room_pressure(study->settings.xc, z);
-  }
+  for (int z = 1; z < INGOT_ELEMENT_COUNT; z++)
+    mass += ingot_study_kkr_alloy_fraction(&ground->alloy, z) *
+            ingot_element_property(z, INGOT_ATOMIC_WEIGHT);
   const ingot_study_eos *eos = &ground->eos;
   const double radius = ingot_crystal_cell_radius(&ground->alloy.cell, ground->alloy.a);
   const double kilobar = 10 * eos->bulk * INGOT_RYDBERG_BOHR3_GPA;
   const double debye = moruzzi_kelvin * sqrt(radius * kilobar / mass);
   const double gruneisen = (fmin(fmax(eos->bulk_slope, least_bulk_slope), most_bulk_slope) - 1) / 2;
-  return pressure +
-         gruneisen / eos->volume *
-             (phonon_energy(debye, kelvin) - phonon_energy(debye, INGOT_STUDY_ROOM_KELVIN));
+  return gruneisen / eos->volume *
+         (phonon_energy(debye, kelvin) - phonon_energy(debye, INGOT_STUDY_ROOM_KELVIN));
 }
 
-/* Ordered moments stay so below their Curie point. Others are disordered, and heat gives those of
- * Cr to Ni a moment even where the ground state has none. */
-static ingot_status choose_magnetism(const ingot_study *study, ingot_study_journal *journal,
-                                     ingot_study_solid *solid, ingot_error *error) {
-  const double kt = INGOT_BOLTZMANN_RY * solid->kelvin;
+/* The room pressure corrects the functional, and is the same on every lattice. The phonons' is not,
+ * and works only on the expansion. */
+double ingot_study_solid_work(const ingot_study_outcome *ground, const ingot_study_solid *solid) {
+  const double volume = ingot_crystal_cell_site_volume(&solid->alloy.cell, solid->alloy.a);
+  return room_pressure(solid) * volume +
+         heating_pressure(ground, solid->kelvin) * (volume - ground->eos.volume);
+}
+
+/* Ordered moments stay so below their Curie point: the static one, or that at the lattice constant
+ * which the solid has so far. Others are disordered, and heat gives those of Cr to Ni a moment even
+ * where the ground state has none. */
+static ingot_status choose_magnetism(const ingot_study *study, const ingot_study_outcome *ground,
+                                     ingot_study_journal *journal, ingot_study_solid *solid,
+                                     ingot_error *error) {
   if (study->spin == INGOT_STUDY_SPIN_NONE || study->spin == INGOT_STUDY_SPIN_FM) return INGOT_OK;
   if (solid->alloy.spin == INGOT_KKR_NONMAGNETIC && !ingot_kkr_alloy_can_fluctuate(&solid->alloy))
     return INGOT_OK;
   if (solid->alloy.spin == INGOT_KKR_COLLINEAR) {
     ingot_kkr_settings coarse = ingot_study_coarsened(study->settings);
     coarse.broadening = survey_broadening;
-    ingot_study_journal_entry magnet;
-    INGOT_TRY(ingot_study_journal_solve_magnet(journal, &solid->alloy, &coarse, solid->start,
-                                               &magnet, NULL, error));
-    if (magnet.status != INGOT_OK)
-      snprintf(solid->failure, sizeof solid->failure, "%s", magnet.failure);
-    if (magnet.curie.kt > kt) return INGOT_OK;
+    ingot_study_curie_point curie;
+    INGOT_TRY(ingot_study_curie_static(ground, &coarse, journal, &curie, error));
+    if (!*curie.failure && curie.kelvin <= solid->kelvin && solid->expands)
+      INGOT_TRY(
+          ingot_study_curie_expanded(ground, &coarse, solid->alloy.a, journal, &curie, error));
+    snprintf(solid->failure, sizeof solid->failure, "%s", curie.failure);
+    if (curie.kelvin > solid->kelvin) return INGOT_OK;
   }
   ingot_study_magnetic_start_apply(INGOT_STUDY_START_DLM, &solid->alloy);
   solid->order = INGOT_STUDY_ORDER_DLM;
-  solid->settings.fluctuation_kt = kt;
+  solid->settings.fluctuation_kt = INGOT_BOLTZMANN_RY * solid->kelvin;
   return INGOT_OK;
 }
 
@@ -112,9 +126,9 @@ static ingot_status follow_curve(ingot_study_journal *journal, double pressure, 
   branch->tension = pressure;
   ingot_kkr_settings settings = solid->settings;
   const bool disordered = solid->alloy.spin == INGOT_KKR_DLM;
-  const int coarse_mesh = ingot_study_coarsened(settings).mesh;
   if (!precise)
-    settings.mesh = disordered ? coarse_mesh : (int)fmax(2 * settings.mesh / 3., coarse_mesh);
+    settings.mesh =
+        (disordered ? ingot_study_coarsened(settings) : ingot_study_thinned(settings)).mesh;
   ingot_study_branch_begin_pass(branch, &settings);
   /* The walk goes down first, and disordered moments expand the lattice by about a step. */
   const double first = solid->alloy.a * exp(((precise ? 1.5 : 1) + disordered) * curve_step);
@@ -141,19 +155,18 @@ ingot_status ingot_study_heated_solid(const ingot_study *study, const ingot_stud
   *solid = ingot_study_static_solid(study, ground);
   solid->kelvin = kelvin;
   solid->expands = ground->fitted;
-  INGOT_TRY(choose_magnetism(study, journal, solid, error));
-  if (*solid->failure || !solid->expands) return INGOT_OK;
-  const double pressure = expanding_pressure(study, ground, kelvin);
+  if (!solid->expands) return choose_magnetism(study, ground, journal, solid, error);
+  const double pressure = room_pressure(solid) + heating_pressure(ground, kelvin);
   ingot_study_eos curve = ground->eos;
   curve.bulk_slope = fmin(fmax(curve.bulk_slope, least_bulk_slope), most_bulk_slope);
-  const bool magnetic = solid->alloy.spin != INGOT_KKR_NONMAGNETIC;
   const double volume =
       ingot_study_eos_under_tension(&curve, pressure, most_expansion, &solid->bulk);
-  if (isnan(volume) && !magnetic) {
-    snprintf(solid->failure, sizeof solid->failure, "the lattice expands without bound");
-    return INGOT_OK;
-  }
   if (!isnan(volume)) solid->alloy.a = ingot_crystal_cell_a(&solid->alloy.cell, volume);
+  INGOT_TRY(choose_magnetism(study, ground, journal, solid, error));
+  const bool magnetic = solid->alloy.spin != INGOT_KKR_NONMAGNETIC;
+  if (isnan(volume) && !magnetic)
+    snprintf(solid->failure, sizeof solid->failure, "the lattice expands without bound");
+  if (*solid->failure) return INGOT_OK;
   return magnetic || precise ? follow_curve(journal, pressure, precise, solid, error) : INGOT_OK;
 }
 

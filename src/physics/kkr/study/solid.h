@@ -27,6 +27,9 @@ ingot_status ingot_study_heated_solid(const ingot_study *study, const ingot_stud
                                       double kelvin, bool precise, ingot_study_journal *journal,
                                       ingot_study_solid *solid, ingot_error *error);
 
+/* p V of the pressure that has expanded a heated solid, for one site. */
+double ingot_study_solid_work(const ingot_study_outcome *ground, const ingot_study_solid *solid);
+
 /* The first two derivatives of the energy by the volume of a site. */
 typedef struct {
   char failure[300];

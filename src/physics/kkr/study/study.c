@@ -273,6 +273,11 @@ ingot_kkr_settings ingot_study_coarsened(ingot_kkr_settings settings) {
   return settings;
 }
 
+ingot_kkr_settings ingot_study_thinned(ingot_kkr_settings settings) {
+  settings.mesh = (int)fmax(2 * settings.mesh / 3., ingot_study_coarsened(settings).mesh);
+  return settings;
+}
+
 ingot_status ingot_study_run(const ingot_study *study, ingot_study_journal *journal,
                              ingot_study_outcome *outcome, ingot_error *error) {
   *outcome = (ingot_study_outcome){.alloy = study->alloy};

@@ -58,6 +58,9 @@ void ingot_study_outcome_free(ingot_study_outcome *outcome);
 /* With a k-mesh half as fine, a wider tolerance, and the energy of the spheres alone. */
 ingot_kkr_settings ingot_study_coarsened(ingot_kkr_settings settings);
 
+/* With a k-mesh two thirds as fine, for the energies at room temperature. */
+ingot_kkr_settings ingot_study_thinned(ingot_kkr_settings settings);
+
 /* The share of all sites that element `z` holds; 0 for vacancies. */
 double ingot_study_kkr_alloy_fraction(const ingot_kkr_alloy *alloy, int z);
 

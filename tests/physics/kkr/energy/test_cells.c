@@ -16,7 +16,7 @@ static double madelung_constant(const ingot_crystal_cell *cell) {
   alloy.a = ingot_crystal_cell_a(cell, 4 * M_PI / 3 * 8);
   const ingot_kkr_settings settings = ingot_kkr_defaults();
   STATE(state) = NULL;
-  assert_ok(ingot_kkr_state_create(&alloy, &settings, &state, &test_error));
+  assert_ok(ingot_kkr_state_create(&alloy, &settings, NULL, &state, &test_error));
   const double radius = state->crystal.radius;
   const double density = 3 / (4 * M_PI * pow(radius, 3));
   const double step = state->components->mesh.step;
@@ -40,7 +40,7 @@ static double madelung_constant(const ingot_crystal_cell *cell) {
   const ingot_kkr_smooth smooth = {
       .state = state, .mesh = &mesh, .spins = 1, .core_radius = 0.76 * radius, .sites = &site};
   ingot_kkr_periodic_energy energy;
-  assert_ok(ingot_kkr_periodic_evaluate(&smooth, &energy, &test_error));
+  assert_ok(ingot_kkr_periodic_evaluate(MPI_COMM_SELF, &smooth, &energy, &test_error));
   assert_close(energy.charge_error, 0, 1e-6); /* so the weights fill the cell's volume once */
   for (int i = 0; i < sphere.count; i++)
     charge[i] = density - ingot_kkr_smooth_ion_shape(&smooth, sphere.r[i]);

@@ -3,6 +3,7 @@
 #include "physics/kkr/study/axial.h"
 #include "physics/kkr/study/elastic.h"
 #include "physics/kkr/study/faults.h"
+#include "physics/kkr/study/free_energy.h"
 #include "physics/kkr/study/misfit.h"
 #include "physics/kkr/study/pressures.h"
 
@@ -128,6 +129,46 @@ TEST(a_warm_lattice_stands_under_its_pressure_and_expands_by_gruneisens_law) {
   assert_close(precise.alloy.a, solids[1].alloy.a, 1e-3);
 }
 
+static const double model_moment = 2;
+static const double model_ordering = 4e-3;
+
+/* Rigid moments, which gain `model_ordering` by ordering on bcc alone. */
+static ingot_status magnet_model(const ingot_kkr_alloy *alloy, ingot_kkr_result *result,
+                                 ingot_error *error) {
+  INGOT_TRY(model(alloy, result, error));
+  if (alloy->spin == INGOT_KKR_NONMAGNETIC) result->energy += 0.1;
+  if (alloy->spin != INGOT_KKR_NONMAGNETIC) result->species[0][0].moment = model_moment;
+  const bool bcc =
+      ingot_crystal_cell_site_volume(&alloy->cell, 1) > 0.4 && alloy->cell.site_count == 1;
+  if (alloy->spin == INGOT_KKR_COLLINEAR) result->energy -= bcc ? model_ordering : -1e-3;
+  return INGOT_OK;
+}
+
+static double free_energy_at(ingot_crystal_lattice lattice, double kelvin) {
+  JOURNAL(journal) = {.comm = MPI_COMM_SELF, .model = magnet_model};
+  ingot_study study = model_study(lattice, "Fe");
+  study.spin = INGOT_STUDY_SPIN_AUTO;
+  ingot_study_outcome ground;
+  assert_ok(ingot_study_run(&study, &journal, &ground, &test_error));
+  ingot_study_solid solid;
+  assert_ok(ingot_study_heated_solid(&study, &ground, kelvin, true, &journal, &solid, &test_error));
+  ingot_study_free_energy found;
+  assert_ok(
+      ingot_study_free_energy_of(&study, &ground, &solid, true, &journal, &found, &test_error));
+  assert_string_equal(found.failure, "");
+  return found.energy;
+}
+
+TEST(heat_takes_away_what_a_lattice_gains_by_ordering_its_moments) {
+  const double kelvins[] = {100, 400, 900};
+  for (size_t i = 0; i < INGOT_COUNT(kelvins); i++) {
+    const double entropic = INGOT_BOLTZMANN_RY * kelvins[i] * log(1 + model_moment);
+    assert_close(free_energy_at(INGOT_CRYSTAL_BCC, kelvins[i]) -
+                     free_energy_at(INGOT_CRYSTAL_FCC, kelvins[i]),
+                 fmin(entropic - model_ordering, 0), 1e-5);
+  }
+}
+
 TEST(an_axial_ratio_far_from_the_ideal_one_is_found) {
   JOURNAL(journal) = {.comm = MPI_COMM_SELF, .model = model};
   const ingot_study study = model_study(INGOT_CRYSTAL_HCP, "Ti");
@@ -153,6 +194,7 @@ int main(void) {
       cmocka_unit_test(the_curie_point_is_that_of_the_spherical_model_in_any_cell),
       cmocka_unit_test(misfits_and_faults_of_a_model_are_recovered),
       cmocka_unit_test(a_warm_lattice_stands_under_its_pressure_and_expands_by_gruneisens_law),
+      cmocka_unit_test(heat_takes_away_what_a_lattice_gains_by_ordering_its_moments),
       cmocka_unit_test(an_axial_ratio_far_from_the_ideal_one_is_found),
       cmocka_unit_test(an_isotropic_crystal_keeps_its_moduli_and_an_unstable_one_has_none),
   };

@@ -1,0 +1,88 @@
+/* At the volume that the solid has at the temperature T,
+ *
+ *   G = F_paramagnet + min(0, E_ordered - E_disordered + kT sum of c ln(1 + m)) - work.
+ *
+ * F_paramagnet is that of the stacking faults, with the classical entropy of scf/fluctuations.h.
+ * Its zero is arbitrary, so it cannot be set against the energy of ordered moments. What those gain
+ * is therefore measured from unheated disordered moments m, which have the entropy of a spin m / 2.
+ * The work is that of the pressure which expands the lattice. The phonons' entropy is taken to be
+ * the same on every lattice. */
+#include "physics/kkr/study/free_energy.h"
+
+#include "physics/kkr/study/curie_point.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct {
+  ingot_study_journal *journal;
+  const ingot_kkr_state *start;
+  ingot_kkr_settings settings;
+  ingot_study_free_energy *free_energy;
+} comparison;
+
+/* Does nothing after a failure. */
+static ingot_status solve(const comparison *c, const ingot_kkr_alloy *alloy, double fluctuation_kt,
+                          ingot_kkr_result *result, ingot_error *error) {
+  *result = (ingot_kkr_result){0};
+  if (*c->free_energy->failure) return INGOT_OK;
+  ingot_kkr_settings settings = c->settings;
+  settings.fluctuation_kt = fluctuation_kt;
+  ingot_study_journal_entry entry;
+  INGOT_TRY(ingot_study_journal_solve(c->journal, alloy, &settings, c->start, &entry, NULL, error));
+  snprintf(c->free_energy->failure, sizeof c->free_energy->failure, "%s", entry.failure);
+  *result = entry.result;
+  return INGOT_OK;
+}
+
+/* In units of k, for one site. */
+static double spin_entropy(const ingot_kkr_alloy *alloy, const ingot_kkr_result *result) {
+  double entropy = 0;
+  for (int s = 0; s < INGOT_CRYSTAL_MAX_SITES; s++)
+    for (int i = 0; i < alloy->sublattices[s].count; i++)
+      entropy += ingot_crystal_cell_share(&alloy->cell, s) *
+                 alloy->sublattices[s].species[i].concentration *
+                 log1p(fabs(result->species[s][i].moment));
+  return entropy;
+}
+
+static ingot_status add_magnet(const comparison *c, const ingot_study *study,
+                               const ingot_study_outcome *ground, const ingot_study_solid *solid,
+                               ingot_error *error) {
+  const double kt = INGOT_BOLTZMANN_RY * solid->kelvin;
+  ingot_kkr_result first;
+  if (study->spin != INGOT_STUDY_SPIN_AUTO) {
+    INGOT_TRY(solve(c, &solid->alloy, solid->settings.fluctuation_kt, &first, error));
+    c->free_energy->energy += first.energy;
+    return INGOT_OK;
+  }
+  ingot_kkr_alloy disordered = solid->alloy;
+  ingot_study_magnetic_start_apply(INGOT_STUDY_START_DLM, &disordered);
+  const ingot_kkr_alloy ordered = ingot_study_ordered_alloy(ground, solid->alloy.a);
+  ingot_kkr_result unheated;
+  ingot_kkr_result aligned;
+  INGOT_TRY(solve(c, &disordered, kt, &first, error));
+  INGOT_TRY(solve(c, &disordered, 0, &unheated, error));
+  INGOT_TRY(solve(c, &ordered, 0, &aligned, error));
+  const double gain = aligned.energy - unheated.energy + kt * spin_entropy(&disordered, &unheated);
+  c->free_energy->energy += first.energy + fmin(gain, 0);
+  return INGOT_OK;
+}
+
+ingot_status ingot_study_free_energy_of(const ingot_study *study, const ingot_study_outcome *ground,
+                                        const ingot_study_solid *solid, bool precise,
+                                        ingot_study_journal *journal,
+                                        ingot_study_free_energy *free_energy, ingot_error *error) {
+  const double volume = ingot_crystal_cell_site_volume(&solid->alloy.cell, solid->alloy.a);
+  *free_energy = (ingot_study_free_energy){.energy = -ingot_study_solid_work(ground, solid)};
+  if (solid->alloy.spin == INGOT_KKR_NONMAGNETIC) {
+    free_energy->energy += ingot_study_eos_energy(&ground->eos, volume);
+    return INGOT_OK;
+  }
+  const comparison c = {.journal = journal,
+                        .start = solid->start,
+                        .settings =
+                            precise ? study->settings : ingot_study_thinned(study->settings),
+                        .free_energy = free_energy};
+  return add_magnet(&c, study, ground, solid, error);
+}
