@@ -7,7 +7,7 @@ static const ingot_option describe_options[] = {
     {"set", "hardness|phases|indent",
      "the model whose descriptors are given; the reference lists the columns of the first",
      .type = INGOT_OPTION_CHOICE, .fallback = "hardness"},
-    {"recipe", "default|paper", "paper: the published definitions, with their slips",
+    {"recipe", "default|paper", "paper: as Beniwal et al. define them, with their slips",
      .type = INGOT_OPTION_CHOICE, .fallback = "default"},
     {0}};
 

@@ -9,7 +9,7 @@
 
 static const ingot_option training_options[] = {
     {"recipe", "default|paper|select",
-     "paper is the published ensemble, and select repeats its search"},
+     "paper is the ensemble of Beniwal et al.; select repeats their search"},
     {"hardness", "COLUMN", "the column of Vickers hardness (default: HV, or one that says so)",
      .repeats = true},
     {"hardness-unit", "hv|gpa|mpa", "where the table does not say GPa or MPa"},

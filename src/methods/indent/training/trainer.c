@@ -4,7 +4,7 @@
 #include "methods/indent/training/parts.h"
 
 static const ingot_option training_options[] = {
-    {"recipe", "default|paper", "paper is the published method"},
+    {"recipe", "default|paper", "paper is the method of Mukherjee et al."},
     {"hardness", "COLUMN", "the column of Vickers hardness (default: one that says so)",
      .repeats = true},
     {"hardness-unit", "hv|gpa|mpa", "where the table does not say GPa or MPa"},

@@ -15,7 +15,7 @@
 #include <string.h>
 
 static const ingot_option training_options[] = {
-    {"recipe", "default|paper", "paper is the published network on its 96 descriptors"},
+    {"recipe", "default|paper", "paper is the network of Vazquez et al., on 96 descriptors"},
     {"extra", "FILE", "more labels, for training alone; may be given again", .repeats = true,
      .type = INGOT_OPTION_FILE},
     {"test", "FILE", "labels that are only scored; may be given again", .repeats = true,
