@@ -80,22 +80,17 @@ static ingot_status fill_fault(const ingot_kkr_subject *subject, const ingot_stu
   return INGOT_OK;
 }
 
-/* With --temperature it is that of the lattice constant there. Otherwise it is the static
- * lattice's, unless that at room temperature is higher: the static one is too small, which quenches
- * an alloy near the border of ferromagnetism, such as Invar. */
+/* With --temperature it is that of the lattice constant there. */
 static ingot_status fill_curie(const ingot_kkr_subject *subject, const ingot_study_solid *warm,
                                ingot_kkr_row *row, ingot_error *error) {
   const ingot_kkr_settings *settings = &subject->study->settings;
-  const bool expanded = warm->expands && !*warm->failure;
-  ingot_study_curie_point point = {0};
-  if (!expanded || !subject->extras->temperature)
-    INGOT_TRY(ingot_study_curie_static(subject->ground, settings, subject->journal, &point, error));
-  if (expanded && !*point.failure) {
-    ingot_study_curie_point other;
+  ingot_study_curie_point point;
+  if (subject->extras->temperature && warm->expands && !*warm->failure)
     INGOT_TRY(ingot_study_curie_expanded(subject->ground, settings, warm->alloy.a, subject->journal,
-                                         &other, error));
-    if (*other.failure || other.kelvin > point.kelvin || !point.has_moments) point = other;
-  }
+                                         &point, error));
+  else
+    INGOT_TRY(ingot_study_curie_highest(subject->ground, settings, warm, subject->journal, &point,
+                                        error));
   if (*point.failure) return ingot_kkr_row_fail(row, "Curie point", point.failure, error);
   ingot_kkr_row_set(row, INGOT_KKR_COLUMN_CURIE, point.kelvin);
   if (point.kelvin > 0 || !point.has_moments) return INGOT_OK;

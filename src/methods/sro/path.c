@@ -7,6 +7,7 @@
 struct ingot_sro_record {
   ingot_response_summary summary;
   int variant, temperature_count;
+  double curie; /* of the interactions */
   double fractions[INGOT_ELEMENT_COUNT];
 };
 typedef struct ingot_sro_record record;
@@ -32,9 +33,11 @@ ingot_status ingot_sro_path_prepare(const ingot_sro_path *path, const ingot_work
       ingot_sro_source_solve(&scratch, path->source, work, &batch, head.variant, &alloy, error));
   head.summary = alloy.summary;
   head.temperature_count = alloy.interactions.temperature_count;
+  head.curie = alloy.interactions.curie;
   INGOT_TRY(ingot_buffer_append(outcome, &head, sizeof head, error));
   if (*head.summary.failure || path->count > INGOT_SRO_MOST_KEPT) return INGOT_OK;
-  const size_t count = head.temperature_count * ingot_order_interactions_size(&alloy.interactions);
+  const size_t count = ingot_order_table_count(&alloy.interactions) *
+                       ingot_order_interactions_size(&alloy.interactions);
   return ingot_buffer_append(outcome, alloy.interactions.values, count * sizeof(double), error);
 }
 
@@ -64,6 +67,7 @@ bool ingot_sro_path_recall(const ingot_sro_path *path, const ingot_batch *batch,
     alloy->summary = kept->summary;
     *interactions = (ingot_order_interactions){.lattice = &path->source->lattices[variant],
                                                .temperature_count = kept->temperature_count,
+                                               .curie = kept->curie,
                                                .values = (double *)(kept + 1)};
     for (int e = 0; e < batch->element_count && !*kept->summary.failure; e++)
       if (batch->fractions[e] != 0)

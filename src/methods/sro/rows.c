@@ -108,14 +108,10 @@ static ingot_status note_if(bool applies, const row *r, const char *clause, ingo
 static ingot_status add_cautions(const row *r, ingot_error *error) {
   const ingot_response_summary *summary = &r->subject->alloy->summary;
   const double spinodal = summary->onsager.kelvin;
-  const bool paramagnet = summary->order == INGOT_STUDY_ORDER_DLM;
-  const bool aligned = !paramagnet && summary->order != INGOT_STUDY_ORDER_NONE;
   INGOT_TRY(note_if(summary->onsager.flat, r,
                     "S(2) has a flat peak, so spinodal_k is rough and feels --kmesh", error));
-  INGOT_TRY(note_if(aligned && spinodal > summary->curie, r,
-                    "the order sets in only as the moments align, at curie_k", error));
-  return note_if(paramagnet && spinodal < near_curie * summary->curie, r,
-                 "the spinodal is near curie_k, so compare --spin fm", error);
+  return note_if(spinodal < near_curie * summary->curie && near_curie * spinodal > summary->curie,
+                 r, "the order sets in as the moments align, so it hangs on curie_k", error);
 }
 
 static ingot_status fill_spinodal(const row *r, ingot_error *error) {

@@ -46,28 +46,45 @@ ingot_status ingot_order_interactions_add(ingot_order_interactions *interactions
       .lattice = interactions->lattice, .species = interactions->species, .temperature_count = 1};
   INGOT_ALLOCATE(&scratch, more.values, size);
   ingot_order_interactions_set(&more, 0, s2);
-  for (size_t i = 0; i < interactions->temperature_count * size; i++)
+  for (size_t i = 0; i < ingot_order_table_count(interactions) * size; i++)
     interactions->values[i] += more.values[i % size];
   return INGOT_OK;
 }
 
+/* The correlation of neighbouring moments. Their mean m follows m^3 = 1 - (T / T_C)^(5/2), the main
+ * term of Kuz'min's shape (Phys. Rev. Lett. 94, 107204), and gives m^2. Their fluctuations are
+ * correlated as in the spherical model: by 1 - 1 / W at T_C, with Watson's integral W, and about as
+ * 1 / T^2 from there to 2 T_C. */
+double ingot_order_alignment(const ingot_order_interactions *interactions, double kelvin) {
+  const double at_curie_point = 1 - 1 / 1.34;
+  if (interactions->curie == 0) return 0;
+  const double reduced = kelvin / interactions->curie;
+  if (reduced >= 1) return at_curie_point / (reduced * reduced);
+  const double square = pow(1 - pow(reduced, 2.5), 2. / 3);
+  return square + (1 - square) * at_curie_point;
+}
+
 /* Cubic in the logarithm of the temperature. */
-void ingot_order_interpolate(const double *table, int count, size_t size, double kelvin,
-                             double *values) {
+void ingot_order_interpolate(const ingot_order_interactions *interactions, const double *tables,
+                             size_t size, double kelvin, double *values) {
+  const int count = interactions->temperature_count;
   const int used = count < 4 ? count : 4;
   const double place = fmin(log(fmax(kelvin / coldest, 1)) / log(ratio), count - 1);
   const int first = (int)fmin(fmax(place - 1, 0), count - used);
+  const double aligned = ingot_order_alignment(interactions, kelvin);
   memset(values, 0, size * sizeof *values);
   for (int i = first; i < first + used; i++) {
     double weight = 1;
     for (int j = first; j < first + used; j++)
       if (j != i) weight *= (place - j) / (i - j);
-    for (size_t k = 0; k < size; k++) values[k] += weight * table[i * size + k];
+    for (size_t k = 0; k < size; k++) values[k] += weight * (1 - aligned) * tables[i * size + k];
+    for (size_t k = 0; aligned > 0 && k < size; k++)
+      values[k] += weight * aligned * tables[(count + i) * size + k];
   }
 }
 
 void ingot_order_interactions_at(const ingot_order_interactions *interactions, double kelvin,
                                  double *values) {
-  ingot_order_interpolate(interactions->values, interactions->temperature_count,
+  ingot_order_interpolate(interactions, interactions->values,
                           ingot_order_interactions_size(interactions), kelvin, values);
 }

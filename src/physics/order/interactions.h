@@ -12,14 +12,20 @@ typedef struct {
   int species; /* at least 2 */
   double concentrations[INGOT_ORDER_MAX_SPECIES];
   int temperature_count; /* INGOT_ORDER_TEMPERATURES, or 1 if they do not depend on it */
-  double *values;        /* [temperature][shell][species][species] */
-  double soft;           /* the most that nearly unstable moments add to S(2), in Ry */
+  double *values;        /* [table][shell][species][species], with a table for each temperature */
+  double curie; /* K. Unless 0, the tables are a paramagnet's, and as many follow for aligned
+                   moments */
+  double soft;  /* the most that nearly unstable moments add to S(2), in Ry */
 } ingot_order_interactions;
 
 /* The temperature of that index in `values`, in kelvin. */
 double ingot_order_tabulated_temperature(int index);
 
-/* How many values one temperature has. */
+static inline int ingot_order_table_count(const ingot_order_interactions *interactions) {
+  return (interactions->curie > 0 ? 2 : 1) * interactions->temperature_count;
+}
+
+/* How many values one table has. */
 static inline size_t ingot_order_interactions_size(const ingot_order_interactions *interactions) {
   return (size_t)interactions->lattice->shell_count * interactions->species * interactions->species;
 }
@@ -34,10 +40,13 @@ void ingot_order_interactions_set(ingot_order_interactions *interactions, int te
 ingot_status ingot_order_interactions_add(ingot_order_interactions *interactions,
                                           const double complex *s2, ingot_error *error);
 
-/* Interpolates a table [count][size] of the first tabulated temperatures. Beyond it the value at
- * its end counts. */
-void ingot_order_interpolate(const double *table, int count, size_t size, double kelvin,
-                             double *values);
+/* The share of the aligned moments' tables at that temperature. */
+double ingot_order_alignment(const ingot_order_interactions *interactions, double kelvin);
+
+/* Interpolates `tables` of `size` numbers, one for each of the interactions'. Beyond the tabulated
+ * temperatures the value at their end counts. */
+void ingot_order_interpolate(const ingot_order_interactions *interactions, const double *tables,
+                             size_t size, double kelvin, double *values);
 
 /* That for the interactions, as [shell][species][species]. */
 void ingot_order_interactions_at(const ingot_order_interactions *interactions, double kelvin,

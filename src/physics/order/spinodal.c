@@ -129,12 +129,15 @@ static ingot_status find_at(const ingot_order_interactions *interactions, finder
   return INGOT_OK;
 }
 
-/* The secant method on the electrons' temperature. Its last step is `tolerance` at most. */
+/* The secant method on the electrons' temperature, and bisection where that overshoots, as it does
+ * beside a Curie point. Its last step is `tolerance` at most. */
 static ingot_status find_fixed_point(const ingot_order_interactions *interactions, finder *find,
                                      double kelvin, double tolerance,
                                      ingot_order_spinodal *spinodal, ingot_error *error) {
   double last_kelvin = 0;
   double last_found = 0;
+  double too_cold = 0;
+  double too_hot = INFINITY;
   for (int step = 0; step < MOST_STEPS; step++) {
     INGOT_TRY(find_at(interactions, find, kelvin, spinodal, error));
     const double found = spinodal->kelvin;
@@ -142,7 +145,10 @@ static ingot_status find_fixed_point(const ingot_order_interactions *interaction
     const double slope = step ? fmin((found - last_found) / (kelvin - last_kelvin), .5) : 0;
     last_kelvin = kelvin;
     last_found = found;
-    spinodal->kelvin = kelvin = fmax(kelvin + (found - kelvin) / (1 - slope), 0);
+    *(found > kelvin ? &too_cold : &too_hot) = kelvin;
+    kelvin = fmax(kelvin + (found - kelvin) / (1 - slope), 0);
+    if (kelvin < too_cold || kelvin > too_hot) kelvin = (too_cold + too_hot) / 2;
+    spinodal->kelvin = kelvin;
     if (step && fabs(kelvin - last_kelvin) <= tolerance * kelvin) return INGOT_OK;
   }
   return INGOT_ERROR(INGOT_FAILED,
@@ -175,7 +181,7 @@ static ingot_status incoherent_stiffness(const ingot_order_interactions *interac
   double modes[INGOT_ORDER_MAX_MODES] = {0};
   INGOT_TRY(ingot_order_stiffness_create(&scratch, interactions, kelvin, &s, error));
   INGOT_TRY(ingot_order_onsager_solve(&s, mesh, s.coarse, kelvin, error));
-  ingot_order_interpolate(misfits, interactions->temperature_count, s.species, kelvin, misfit);
+  ingot_order_interpolate(interactions, misfits, s.species, kelvin, misfit);
   for (int i = 0; i < s.modes; i++)
     for (int a = 0; a < s.species; a++) modes[i] += s.basis[a][i] * misfit[a];
   for (int i = 0; i < s.modes; i++)

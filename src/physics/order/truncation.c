@@ -58,8 +58,8 @@ ingot_status ingot_order_truncate(ingot_arena *arena, const ingot_order_interact
                                overlaps + fitted * fitted, fitted),
                 INGOT_FAILED, "the pair interactions are not finite");
   *near = *all;
-  INGOT_ALLOCATE(arena, near->values, all->temperature_count * size);
-  for (int t = 0; t < all->temperature_count; t++) {
+  INGOT_ALLOCATE(arena, near->values, ingot_order_table_count(all) * size);
+  for (int t = 0; t < ingot_order_table_count(all); t++) {
     const double *from = all->values + t * size;
     double *to = near->values + t * size;
     memcpy(to, from, sizeof *to * shell_count * area);

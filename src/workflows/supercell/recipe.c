@@ -1,6 +1,7 @@
 #include "workflows/supercell/recipe.h"
 
 #include "chem/elements.h"
+#include "physics/kkr/study/free_energy.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -75,7 +76,21 @@ static void follow_state(const ingot_study_outcome *outcome, ingot_supercell_rec
   }
 }
 
-/* Sets the lattice constant, and which of the request's lattices has the lowest energy. */
+/* By the free energy at room temperature, since the static energy makes even iron hcp. That serves
+ * only with settings for which the expansion is not known. */
+static ingot_status rank_lattice(const ingot_study *study, const ingot_study_outcome *outcome,
+                                 ingot_study_journal *journal, ingot_study_free_energy *rank,
+                                 ingot_error *error) {
+  ingot_study_solid solid;
+  INGOT_TRY(ingot_study_heated_solid(study, outcome, INGOT_STUDY_ROOM_KELVIN, false, journal,
+                                     &solid, error));
+  *rank = (ingot_study_free_energy){.energy = outcome->result.energy};
+  snprintf(rank->failure, sizeof rank->failure, "%s", solid.failure);
+  if (*solid.failure || !solid.expands) return INGOT_OK;
+  return ingot_study_free_energy_of(study, outcome, &solid, false, journal, rank, error);
+}
+
+/* Sets the lattice constant, and which of the request's lattices is the lowest. */
 static ingot_status find_lattice(const ingot_kkr_request *kkr, const ingot_work *work,
                                  const ingot_batch *batch, int *variant,
                                  ingot_supercell_recipe *recipe, ingot_error *error) {
@@ -90,12 +105,17 @@ static ingot_status find_lattice(const ingot_kkr_request *kkr, const ingot_work 
     ingot_error why;
     if (ingot_kkr_request_study(kkr, batch, kkr->lattices[i], &study, &why) != INGOT_OK)
       return fail(recipe, "%.500s; --lattice and --a need no KKR-CPA", why.message);
+    study.keep_state = true;
     INGOT_TRY(ingot_study_run(&study, &journal, &outcome, error));
-    if (*outcome.failure)
+    ingot_study_free_energy rank = {0};
+    if (!*outcome.failure && kkr->lattice_count > 1)
+      INGOT_TRY(rank_lattice(&study, &outcome, &journal, &rank, error));
+    const char *failure = *outcome.failure ? outcome.failure : rank.failure;
+    if (*failure)
       return fail(recipe, "%s: %.500s; --lattice and --a need no KKR-CPA",
-                  ingot_kkr_lattice_names[kkr->lattices[i]], outcome.failure);
-    if (outcome.result.energy >= lowest) continue;
-    lowest = outcome.result.energy;
+                  ingot_kkr_lattice_names[kkr->lattices[i]], failure);
+    if (rank.energy >= lowest) continue;
+    lowest = rank.energy;
     *variant = i;
     recipe->a = outcome.alloy.a * INGOT_BOHR_ANGSTROM;
     set_species(kkr, batch, recipe);

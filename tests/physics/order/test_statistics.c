@@ -238,6 +238,31 @@ TEST(a_peak_too_sharp_for_the_mesh_is_marked) {
   assert_true(correlate(&arena, &model, 1000).resolved);
 }
 
+/* Only aligned moments order this alloy, so in mean field kT is 8 J times their correlation. */
+TEST(order_that_needs_aligned_moments_waits_for_the_curie_point) {
+  INGOT_SCRATCH(arena);
+  const ingot_order_lattice *lattice = model_lattice(INGOT_CRYSTAL_BCC);
+  const ingot_order_interactions aligned = ising(&arena, lattice, 1, 0);
+  const size_t size = ingot_order_interactions_size(&aligned);
+  ingot_order_interactions magnet = aligned;
+  magnet.temperature_count = INGOT_ORDER_TEMPERATURES;
+  magnet.values = test_calloc((size_t)2 * INGOT_ORDER_TEMPERATURES * size, sizeof(double));
+  for (size_t i = 0; i < INGOT_ORDER_TEMPERATURES * size; i++)
+    magnet.values[INGOT_ORDER_TEMPERATURES * size + i] = aligned.values[i % size];
+  const double plain = 8 * unit_kelvin;
+  const double watson = 1.3932;
+  for (int doublings = -2; doublings <= 3; doublings++) {
+    magnet.curie = ldexp(plain, doublings);
+    const double kelvin = mean_field(&magnet).kelvin;
+    assert_close(kelvin / plain, ingot_order_alignment(&magnet, kelvin), 2e-3);
+    const double fluctuating = onsager(&magnet).kelvin;
+    assert_close(watson * fluctuating / plain, ingot_order_alignment(&magnet, fluctuating), .03);
+    assert_close(ingot_order_alignment(&magnet, 0), 1, 0);
+    assert_close(ingot_order_alignment(&magnet, magnet.curie), 1 - 1 / watson, .03);
+  }
+  test_free(magnet.values);
+}
+
 TEST(an_ideal_solution_has_no_spinodal) {
   INGOT_SCRATCH(arena);
   const ingot_order_interactions model = ising(&arena, model_lattice(INGOT_CRYSTAL_FCC), 0, 0);
@@ -301,6 +326,7 @@ int main(void) {
       cmocka_unit_test(neither_the_order_of_species_nor_splitting_one_matters),
       cmocka_unit_test(the_spinodal_is_at_the_electrons_own_temperature),
       cmocka_unit_test(a_peak_too_sharp_for_the_mesh_is_marked),
+      cmocka_unit_test(order_that_needs_aligned_moments_waits_for_the_curie_point),
       cmocka_unit_test(an_ideal_solution_has_no_spinodal)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 #include "physics/kkr/response/alloy.h"
 
-#include "physics/kkr/magnetism/curie.h"
 #include "physics/kkr/petsc.h"
 #include "physics/kkr/scf/fluctuations.h"
+#include "physics/kkr/study/curie_point.h"
 #include "physics/order/monte_carlo.h"
 #include "physics/order/waves.h"
 
@@ -17,6 +17,9 @@ static const double notable_softness = 3e-3; /* Ry */
 /* The incoherent spinodal is the rougher estimate, and counts only if it leads by this factor. */
 static const double demixing_margin = 1.2;
 
+/* At this multiple of the Curie point, neighbouring moments are correlated by only 6%. */
+static const double uncorrelated = 2;
+
 typedef struct {
   ingot_arena *arena;
   ingot_study study;
@@ -24,6 +27,13 @@ typedef struct {
   ingot_study_journal *journal;
   ingot_response_model model;
 } job;
+
+typedef struct {
+  const ingot_study_outcome *cold;
+  ingot_study_magnetic_order order;
+  ingot_response_isotherms isotherms;
+  ingot_order_interactions interactions;
+} magnetic_state;
 
 /* Multiples of 4 hold the special points of the cubic lattices. */
 ingot_status ingot_response_lattice_for(ingot_arena *arena, ingot_crystal_lattice kind,
@@ -67,14 +77,14 @@ static void add_note(ingot_response_summary *summary, const char *clause) {
 /* An ordering transition lies between the spinodals of Onsager's theory and of mean field. Where
  * the incoherent spinodal does too, a short Monte Carlo run says which comes first. A coherent wave
  * that is itself unmixing is no rival. */
-static ingot_status find_demixing(const job *j, const ingot_response_isotherms *isotherms,
-                                  ingot_response_alloy *alloy, ingot_error *error) {
+static ingot_status find_demixing(const job *j, const double *misfits, ingot_response_alloy *alloy,
+                                  ingot_error *error) {
   INGOT_SCRATCH(scratch);
   static const ingot_order_sampling quick = {
       .seed = 1, .replicas = 2, .cells = INGOT_ORDER_USUAL_CELLS, .sweeps = 96};
   ingot_response_summary *summary = &alloy->summary;
-  INGOT_TRY(ingot_order_spinodal_incoherent(&alloy->interactions, isotherms->misfits,
-                                            summary->onsager.kelvin, &summary->demixing, error));
+  INGOT_TRY(ingot_order_spinodal_incoherent(&alloy->interactions, misfits, summary->onsager.kelvin,
+                                            &summary->demixing, error));
   const bool lamellar = ingot_order_name_wave(j->lattice, &summary->onsager.wave).clusters;
   const double surely = summary->demixing / (lamellar ? 1 : demixing_margin);
   summary->unmixes = surely > summary->onsager.kelvin;
@@ -86,8 +96,9 @@ static ingot_status find_demixing(const job *j, const ingot_response_isotherms *
   return INGOT_OK;
 }
 
-static ingot_status find_order(const job *j, const ingot_study_outcome *cold,
-                               ingot_response_alloy *alloy, ingot_error *error) {
+static ingot_status respond(const job *j, const ingot_study_outcome *cold, magnetic_state *state,
+                            ingot_error *error) {
+  INGOT_REQUIRE(!*cold->failure, INGOT_FAILED, "%s", cold->failure);
   const bool paramagnet =
       cold->alloy.spin != INGOT_KKR_COLLINEAR &&
       (j->study.spin == INGOT_STUDY_SPIN_AUTO || j->study.spin == INGOT_STUDY_SPIN_DLM);
@@ -97,67 +108,96 @@ static ingot_status find_order(const job *j, const ingot_study_outcome *cold,
                                                         ingot_kkr_alloy_can_fluctuate(&cold->alloy),
                                           .comm = j->journal->comm,
                                           .poller = j->journal->poller};
+  state->cold = cold;
+  state->order = crystal.fluctuates ? INGOT_STUDY_ORDER_DLM : cold->order;
+  return ingot_response_isotherms_compute(j->arena, &crystal, &j->study.settings, j->lattice,
+                                          j->model.response, &state->isotherms,
+                                          &state->interactions, error);
+}
+
+/* The magnetic state, the lattice constant and the cautions, at the spinodal. */
+static void describe_crystal(const magnetic_state *hot, const magnetic_state *cooled,
+                             ingot_response_alloy *alloy) {
   ingot_response_summary *summary = &alloy->summary;
-  ingot_response_isotherms isotherms;
-  if (crystal.fluctuates) summary->order = INGOT_STUDY_ORDER_DLM;
-  INGOT_TRY(ingot_response_isotherms_compute(j->arena, &crystal, &j->study.settings, j->lattice,
-                                             j->model.response, &isotherms, &alloy->interactions,
-                                             error));
-  INGOT_PETSC_STAGE("SRO spinodal");
-  INGOT_TRY(ingot_order_spinodal_mean_field(&alloy->interactions, &summary->mean_field, error));
-  INGOT_TRY(ingot_order_spinodal_onsager(&alloy->interactions, &summary->onsager, error));
-  if (j->model.response == INGOT_RESPONSE_FULL)
-    INGOT_TRY(find_demixing(j, &isotherms, alloy, error));
-  summary->a = ingot_response_isotherms_at(&isotherms, isotherms.a, summary->onsager.kelvin);
-  alloy->interactions.soft =
-      ingot_response_isotherms_at(&isotherms, isotherms.soft, summary->onsager.kelvin);
-  if (isotherms.shear_raised)
+  const double kelvin = summary->onsager.kelvin;
+  const double aligned = ingot_order_alignment(&alloy->interactions, kelvin);
+  const magnetic_state *leading = kelvin < alloy->interactions.curie ? cooled : hot;
+  summary->order = leading->order;
+  snprintf(summary->note, sizeof summary->note, "%s", leading->cold->note);
+  summary->a = 0;
+  double soft = 0;
+  for (int i = 0; i < 2; i++) {
+    const ingot_response_isotherms *isotherms = i ? &cooled->isotherms : &hot->isotherms;
+    const double share = i ? aligned : 1 - aligned;
+    summary->a += share * ingot_response_isotherms_at(isotherms, isotherms->a, kelvin);
+    soft += share * ingot_response_isotherms_at(isotherms, isotherms->soft, kelvin);
+  }
+  if (leading->isotherms.shear_raised)
     add_note(summary, "the static lattice hardly resists a shear, so the relaxation is rough");
-  return INGOT_OK;
+  if (soft <= notable_softness) return;
+  char clause[100];
+  snprintf(clause, sizeof clause,
+           "a moment on the verge of forming or collapsing makes S(2) uncertain by up to %.0f mRy",
+           1000 * soft);
+  add_note(summary, clause);
 }
 
-static ingot_status respond(const job *j, const ingot_study_outcome *outcome, double curie,
-                            ingot_response_alloy *alloy, ingot_error *error) {
+/* The state `hot` gives way to `cooled` around the Curie point, unless they are the same. */
+static ingot_status find_order(const job *j, const magnetic_state *hot,
+                               const magnetic_state *cooled, ingot_response_alloy *alloy,
+                               ingot_error *error) {
+  INGOT_PETSC_STAGE("SRO spinodal");
   ingot_response_summary *summary = &alloy->summary;
-  *summary = (ingot_response_summary){.order = outcome->order, .curie = curie};
-  snprintf(summary->failure, sizeof summary->failure, "%s", outcome->failure);
-  snprintf(summary->note, sizeof summary->note, "%s", outcome->note);
-  if (*summary->failure) return INGOT_OK;
-  const ingot_status status = find_order(j, outcome, alloy, error);
-  if (status == INGOT_OK && alloy->interactions.soft > notable_softness) {
-    char clause[100];
-    snprintf(
-        clause, sizeof clause,
-        "a moment on the verge of forming or collapsing makes S(2) uncertain by up to %.0f mRy",
-        1000 * alloy->interactions.soft);
-    add_note(summary, clause);
+  ingot_order_interactions *interactions = &alloy->interactions;
+  const size_t value_count =
+      INGOT_ORDER_TEMPERATURES * ingot_order_interactions_size(&hot->interactions);
+  const size_t misfit_count = (size_t)INGOT_ORDER_TEMPERATURES * hot->interactions.species;
+  double misfits[2 * INGOT_ORDER_TEMPERATURES * INGOT_ORDER_MAX_SPECIES];
+  *interactions = hot->interactions;
+  interactions->curie = hot == cooled ? 0 : summary->curie;
+  INGOT_ALLOCATE(j->arena, interactions->values, 2 * value_count);
+  for (int i = 0; i < 2; i++) {
+    const magnetic_state *state = i ? cooled : hot;
+    memcpy(interactions->values + i * value_count, state->interactions.values,
+           value_count * sizeof(double));
+    memcpy(misfits + i * misfit_count, state->isotherms.misfits, misfit_count * sizeof(double));
   }
-  if (status == INGOT_OK || status == INGOT_STOPPED) return status;
-  snprintf(summary->failure, sizeof summary->failure, "%.500s", error->message);
+  INGOT_TRY(ingot_order_spinodal_mean_field(interactions, &summary->mean_field, error));
+  INGOT_TRY(ingot_order_spinodal_onsager(interactions, &summary->onsager, error));
+  if (j->model.response == INGOT_RESPONSE_FULL) INGOT_TRY(find_demixing(j, misfits, alloy, error));
+  describe_crystal(hot, cooled, alloy);
   return INGOT_OK;
 }
 
-/* Order that sets in above the Curie point does so in the paramagnet; otherwise the moments align
- * first. */
-static ingot_status choose_state(const job *j, const ingot_study_outcome *ground,
-                                 ingot_response_alloy *alloy, ingot_error *error) {
-  OUTCOME(paramagnet);
-  ingot_kkr_curie found;
-  const ingot_status status =
-      ingot_kkr_curie_compute(j->journal->comm, ground->state, j->journal->poller, &found, error);
-  if (status == INGOT_STOPPED) return status;
-  if (status != INGOT_OK) {
-    snprintf(alloy->summary.failure, sizeof alloy->summary.failure,
-             "the Curie point, which --spin makes needless: %.400s", error->message);
-    return INGOT_OK;
-  }
-  const double curie = found.kt / INGOT_BOLTZMANN_RY;
-  INGOT_TRY(converge(j, INGOT_STUDY_SPIN_DLM, &paramagnet, error));
-  INGOT_TRY(respond(j, &paramagnet, curie, alloy, error));
+/* Order that sets in far above the Curie point needs only the state `hot`. `aligned` may be NULL.
+ */
+static ingot_status cool(const job *j, const ingot_study_outcome *hot,
+                         const ingot_study_outcome *aligned, ingot_response_alloy *alloy,
+                         ingot_error *error) {
   const ingot_response_summary *summary = &alloy->summary;
+  magnetic_state first;
+  magnetic_state second;
+  INGOT_TRY(respond(j, hot, &first, error));
+  INGOT_TRY(find_order(j, &first, &first, alloy, error));
   const double onset = summary->unmixes ? summary->demixing : summary->onsager.kelvin;
-  if (*summary->failure || onset >= curie) return INGOT_OK;
-  return respond(j, ground, curie, alloy, error);
+  if (!aligned || onset >= uncorrelated * summary->curie) return INGOT_OK;
+  INGOT_TRY(respond(j, aligned, &second, error));
+  return find_order(j, &first, &second, alloy, error);
+}
+
+static ingot_status find_curie_point(const job *j, const ingot_study_outcome *ground,
+                                     ingot_response_summary *summary, ingot_error *error) {
+  ingot_study_solid warm;
+  ingot_study_curie_point point;
+  INGOT_TRY(ingot_study_heated_solid(&j->study, ground, INGOT_STUDY_ROOM_KELVIN, false, j->journal,
+                                     &warm, error));
+  INGOT_TRY(
+      ingot_study_curie_highest(ground, &j->study.settings, &warm, j->journal, &point, error));
+  summary->curie = point.kelvin;
+  if (*point.failure)
+    snprintf(summary->failure, sizeof summary->failure,
+             "the Curie point, which --spin makes needless: %s", point.failure);
+  return INGOT_OK;
 }
 
 ingot_status ingot_response_alloy_solve(ingot_arena *arena, const ingot_study *study,
@@ -170,12 +210,18 @@ ingot_status ingot_response_alloy_solve(ingot_arena *arena, const ingot_study *s
   job j = {.arena = arena, .study = *study, .lattice = lattice, .journal = journal, .model = model};
   j.study.keep_state = true;
   OUTCOME(ground);
+  OUTCOME(paramagnet);
   INGOT_TRY(converge(&j, study->spin, &ground, error));
-  const bool aligned = !*ground.failure && ground.alloy.spin == INGOT_KKR_COLLINEAR;
-  if (study->spin == INGOT_STUDY_SPIN_AUTO && aligned)
-    INGOT_TRY(choose_state(&j, &ground, alloy, error));
-  else
-    INGOT_TRY(respond(&j, &ground, study->spin == INGOT_STUDY_SPIN_AUTO ? 0 : NAN, alloy, error));
-  alloy->summary.energy = ground.result.energy;
+  const bool chooses = study->spin == INGOT_STUDY_SPIN_AUTO;
+  const bool magnet = chooses && !*ground.failure && ground.alloy.spin == INGOT_KKR_COLLINEAR;
+  ingot_response_summary *summary = &alloy->summary;
+  *summary = (ingot_response_summary){.energy = ground.result.energy, .curie = chooses ? 0 : NAN};
+  if (magnet) INGOT_TRY(find_curie_point(&j, &ground, summary, error));
+  if (*summary->failure) return INGOT_OK;
+  if (magnet) INGOT_TRY(converge(&j, INGOT_STUDY_SPIN_DLM, &paramagnet, error));
+  const ingot_status status =
+      cool(&j, magnet ? &paramagnet : &ground, magnet ? &ground : NULL, alloy, error);
+  if (status == INGOT_OK || status == INGOT_STOPPED) return status;
+  snprintf(summary->failure, sizeof summary->failure, "%.500s", error->message);
   return INGOT_OK;
 }

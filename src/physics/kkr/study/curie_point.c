@@ -50,3 +50,15 @@ ingot_status ingot_study_curie_expanded(const ingot_study_outcome *ground,
   local.xc = INGOT_XC_LDA;
   return find(ground, local, a, journal, point, error);
 }
+
+ingot_status ingot_study_curie_highest(const ingot_study_outcome *ground,
+                                       const ingot_kkr_settings *settings,
+                                       const ingot_study_solid *warm, ingot_study_journal *journal,
+                                       ingot_study_curie_point *point, ingot_error *error) {
+  INGOT_TRY(ingot_study_curie_static(ground, settings, journal, point, error));
+  if (!warm->expands || *warm->failure || *point->failure) return INGOT_OK;
+  ingot_study_curie_point other;
+  INGOT_TRY(ingot_study_curie_expanded(ground, settings, warm->alloy.a, journal, &other, error));
+  if (*other.failure || other.kelvin > point->kelvin || !point->has_moments) *point = other;
+  return INGOT_OK;
+}

@@ -1,7 +1,7 @@
 /* An alloy's Curie point, at its static lattice constant or at an expanded one. */
 #pragma once
 
-#include "physics/kkr/study/study.h"
+#include "physics/kkr/study/solid.h"
 
 typedef struct {
   char failure[300]; /* empty if there is a result */
@@ -13,7 +13,7 @@ typedef struct {
  * `a`. */
 ingot_kkr_alloy ingot_study_ordered_alloy(const ingot_study_outcome *ground, double a);
 
-/* Both are collective. An error is a stop, or a checkpoint that cannot be written. */
+/* All are collective. An error is a stop, or a checkpoint that cannot be written. */
 ingot_status ingot_study_curie_static(const ingot_study_outcome *ground,
                                       const ingot_kkr_settings *settings,
                                       ingot_study_journal *journal, ingot_study_curie_point *point,
@@ -25,3 +25,11 @@ ingot_status ingot_study_curie_expanded(const ingot_study_outcome *ground,
                                         const ingot_kkr_settings *settings, double a,
                                         ingot_study_journal *journal,
                                         ingot_study_curie_point *point, ingot_error *error);
+
+/* The static lattice's, unless that of `warm`, the solid at room temperature, is higher. The static
+ * lattice is too small, which quenches an alloy near the border of ferromagnetism, such as Invar.
+ */
+ingot_status ingot_study_curie_highest(const ingot_study_outcome *ground,
+                                       const ingot_kkr_settings *settings,
+                                       const ingot_study_solid *warm, ingot_study_journal *journal,
+                                       ingot_study_curie_point *point, ingot_error *error);
