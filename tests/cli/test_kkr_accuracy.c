@@ -25,11 +25,12 @@ TEST(nickel_loses_its_order_near_628_kelvin) {
   assert_close(shell_number(0, "curie_k"), 628, 130);
 }
 
-/* The static lattice is too small: it favours close-packed iron. */
+/* The static lattice is too small: it favours close-packed iron. CALPHAD puts fcc about 60 meV
+ * above bcc. */
 TEST(iron_is_bcc_at_room_temperature) {
   assert_shell(0, "ingot kkr Fe --lattice bcc,fcc --kmesh 10 --csv");
   assert_close(shell_number(0, "above_lowest_room_mev"), 0, 0);
-  assert_true(shell_number(1, "above_lowest_room_mev") > 50);
+  assert_close(shell_number(1, "above_lowest_room_mev"), 60, 30);
 }
 
 /* Its static lattice alone would give half of that. */

@@ -92,7 +92,7 @@ static ingot_status fill_curie(const ingot_kkr_subject *subject, const ingot_stu
     INGOT_TRY(ingot_study_curie_highest(subject->ground, settings, warm, subject->journal, &point,
                                         error));
   if (*point.failure) return ingot_kkr_row_fail(row, "Curie point", point.failure, error);
-  ingot_kkr_row_set(row, INGOT_KKR_COLUMN_CURIE, point.kelvin);
+  ingot_kkr_row_set(row, INGOT_KKR_COLUMN_CURIE, round(point.kelvin));
   if (point.kelvin > 0 || !point.has_moments) return INGOT_OK;
   return ingot_kkr_row_note(
       row, error, "the ordered moments are unstable to a spin wave, so there is no Curie point");

@@ -1,12 +1,11 @@
 /* At the volume that the solid has at the temperature T,
  *
- *   G = F_paramagnet + min(0, E_ordered - E_disordered + kT sum of c ln(1 + m)) - work.
+ *   G = F_paramagnet + F_order - work.
  *
- * F_paramagnet is that of the stacking faults, with the classical entropy of scf/fluctuations.h.
- * Its zero is arbitrary, so it cannot be set against the energy of ordered moments. What those gain
- * is therefore measured from unheated disordered moments m, which have the entropy of a spin m / 2.
- * The work is that of the pressure which expands the lattice. The phonons' entropy is taken to be
- * the same on every lattice. */
+ * F_paramagnet is that of the stacking faults, with the classical moments of scf/fluctuations.h.
+ * F_order is what such moments gain by ordering at T, from what they gain at 0 K. The work is that
+ * of the pressure which expands the lattice. The phonons' entropy is taken to be the same on every
+ * lattice. */
 #include "physics/kkr/study/free_energy.h"
 
 #include "physics/kkr/study/curie_point.h"
@@ -35,15 +34,20 @@ static ingot_status solve(const comparison *c, const ingot_kkr_alloy *alloy, dou
   return INGOT_OK;
 }
 
-/* In units of k, for one site. */
-static double spin_entropy(const ingot_kkr_alloy *alloy, const ingot_kkr_result *result) {
-  double entropy = 0;
-  for (int s = 0; s < INGOT_CRYSTAL_MAX_SITES; s++)
-    for (int i = 0; i < alloy->sublattices[s].count; i++)
-      entropy += ingot_crystal_cell_share(&alloy->cell, s) *
-                 alloy->sublattices[s].species[i].concentration *
-                 log1p(fabs(result->species[s][i].moment));
-  return entropy;
+/* Weiss's mean field for a classical moment that gains `gain` by ordering fully. With Langevin's
+ * function L, the order parameter is M = L(h), where h = 2 gain M / kT, and
+ *
+ *   F = gain M^2 - kT ln(sinh h / h),   which vanishes from kT = 2 gain / 3 on. */
+static double ordering_free_energy(double gain, double kt) {
+  enum { STEPS = 200 };
+  if (kt >= 2 * gain / 3) return 0;
+  double order = 1;
+  double h = 2 * gain / kt;
+  for (int step = 0; step < STEPS; step++) {
+    order = 1 / tanh(h) - 1 / h;
+    h = 2 * gain * order / kt;
+  }
+  return gain * order * order - kt * (h + log(-expm1(-2 * h) / (2 * h)));
 }
 
 static ingot_status add_magnet(const comparison *c, const ingot_study *study,
@@ -64,8 +68,11 @@ static ingot_status add_magnet(const comparison *c, const ingot_study *study,
   INGOT_TRY(solve(c, &disordered, kt, &first, error));
   INGOT_TRY(solve(c, &disordered, 0, &unheated, error));
   INGOT_TRY(solve(c, &ordered, 0, &aligned, error));
-  const double gain = aligned.energy - unheated.energy + kt * spin_entropy(&disordered, &unheated);
-  c->free_energy->energy += first.energy + fmin(gain, 0);
+  /* Without an element that has a moment of its own, all atoms share the magnetism. */
+  const double own = ingot_study_local_moment_share(&ordered);
+  const double carriers = own > 0 ? own : 1;
+  const double gain = (unheated.energy - aligned.energy) / carriers;
+  c->free_energy->energy += first.energy + carriers * ordering_free_energy(gain, kt);
   return INGOT_OK;
 }
 

@@ -29,6 +29,17 @@ bool ingot_study_alloy_has_local_moments(const ingot_kkr_alloy *alloy) {
   return false;
 }
 
+double ingot_study_local_moment_share(const ingot_kkr_alloy *alloy) {
+  double share = 0;
+  for (int s = 0; s < INGOT_CRYSTAL_MAX_SITES; s++)
+    for (int i = 0; i < alloy->sublattices[s].count; i++) {
+      const ingot_kkr_species *species = &alloy->sublattices[s].species[i];
+      if (local_moment(species->z) > 0)
+        share += ingot_crystal_cell_share(&alloy->cell, s) * species->concentration;
+    }
+  return share;
+}
+
 static double starting_moment(ingot_study_magnetic_start start, int z, int sublattice,
                               bool carriers) {
   if (start == INGOT_STUDY_START_NONE || z == 0) return 0;

@@ -48,5 +48,8 @@ bool ingot_study_moments_differ(const ingot_kkr_alloy *alloy, const ingot_kkr_re
 /* Whether some element is known to carry a moment of its own in metals. */
 bool ingot_study_alloy_has_local_moments(const ingot_kkr_alloy *alloy);
 
+/* The share of all sites that such elements hold. */
+double ingot_study_local_moment_share(const ingot_kkr_alloy *alloy);
+
 /* Whether two starts of one alloy are the same, or differ by turning every moment over. */
 bool ingot_study_magnetic_starts_alike(const ingot_kkr_alloy *one, const ingot_kkr_alloy *other);

@@ -159,14 +159,18 @@ static double free_energy_at(ingot_crystal_lattice lattice, double kelvin) {
   return found.energy;
 }
 
+/* Cold classical moments have the free energy of their two harmonic modes, and Weiss's Curie point
+ * is 2/3 of the gain. */
 TEST(heat_takes_away_what_a_lattice_gains_by_ordering_its_moments) {
-  const double kelvins[] = {100, 400, 900};
-  for (size_t i = 0; i < INGOT_COUNT(kelvins); i++) {
-    const double entropic = INGOT_BOLTZMANN_RY * kelvins[i] * log(1 + model_moment);
-    assert_close(free_energy_at(INGOT_CRYSTAL_BCC, kelvins[i]) -
-                     free_energy_at(INGOT_CRYSTAL_FCC, kelvins[i]),
-                 fmin(entropic - model_ordering, 0), 1e-5);
-  }
+  const double curie_kt = 2 * model_ordering / 3;
+  const double kts[] = {0.03 * curie_kt, 0.9 * curie_kt, 1.01 * curie_kt};
+  double gains[3];
+  for (int i = 0; i < 3; i++)
+    gains[i] = free_energy_at(INGOT_CRYSTAL_FCC, kts[i] / INGOT_BOLTZMANN_RY) -
+               free_energy_at(INGOT_CRYSTAL_BCC, kts[i] / INGOT_BOLTZMANN_RY);
+  assert_close(gains[0], model_ordering - kts[0] * log(4 * model_ordering / kts[0]), 2e-6);
+  assert_close(gains[1], 5. / 4 * curie_kt * 0.1 * 0.1, 2e-6); /* Landau's expansion */
+  assert_close(gains[2], 0, 1e-7);
 }
 
 TEST(an_axial_ratio_far_from_the_ideal_one_is_found) {
