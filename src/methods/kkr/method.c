@@ -219,6 +219,14 @@ static ingot_status describe(const kkr *self, ingot_evaluator *evaluator, ingot_
                          ingot_kkr_columns[shown].name);
 }
 
+/* The free energy decides wherever the run has one. */
+static ingot_kkr_column rank_of(const kkr *self) {
+  const ingot_study *study = &self->request.study;
+  if (study->alloy.a > 0 || !ingot_kkr_can_heat(&study->settings)) return INGOT_KKR_COLUMN_ENERGY;
+  return self->extras.temperature ? INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST
+                                  : INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST;
+}
+
 static ingot_status create(MPI_Comm comm, const ingot_options *options, const ingot_space *space,
                            ingot_evaluator *evaluator, ingot_error *error) {
   (void)comm;
@@ -239,7 +247,8 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
                                         &evaluator->prerequisite_count, error));
   self->request.study.keep_state = true;
   estimate_cost(self, space, evaluator);
-  INGOT_TRY(ingot_kkr_columns_add(&self->extras, space, evaluator, self->places, error));
+  INGOT_TRY(
+      ingot_kkr_columns_add(&self->extras, rank_of(self), space, evaluator, self->places, error));
   return describe(self, evaluator, error);
 }
 

@@ -15,7 +15,7 @@ const ingot_column ingot_kkr_columns[] = {
     {"c_over_a", INGOT_NUMBER, "1", "Axial ratio"},
     {"volume_a3", INGOT_NUMBER, "angstrom^3", "Volume of an atom"},
     {"bulk_gpa", INGOT_NUMBER, "GPa", "Bulk modulus"},
-    {"energy_ry", INGOT_PRECISE, "Ry", "Total energy", INGOT_ROLE_RANK},
+    {"energy_ry", INGOT_PRECISE, "Ry", "Total energy"},
     {"above_lowest_mev", INGOT_NUMBER, "meV", "Static energy above the lowest lattice"},
     {"moment_ub", INGOT_NUMBER, "mu_B", "Magnetic moment"},
     {"density_g_cm3", INGOT_NUMBER, "g/cm3", "Density of the static lattice"},
@@ -64,14 +64,15 @@ static bool is_wanted(const ingot_kkr_extras *extras, ingot_kkr_column column) {
   return column != INGOT_KKR_COLUMN_MISFITS || extras->misfit;
 }
 
-ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, const ingot_space *space,
-                                   ingot_evaluator *evaluator,
+ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, ingot_kkr_column rank,
+                                   const ingot_space *space, ingot_evaluator *evaluator,
                                    size_t places[INGOT_KKR_COLUMN_COUNT], ingot_error *error) {
   for (ingot_kkr_column column = 0; column < INGOT_KKR_COLUMN_COUNT; column++) {
     places[column] = evaluator->layout.column_count;
+    ingot_column added = ingot_kkr_columns[column];
+    if (column == rank) added.role = INGOT_ROLE_RANK;
     if (is_wanted(extras, column))
-      INGOT_TRY(
-          ingot_evaluator_add_columns(evaluator, space, &ingot_kkr_columns[column], 1, error));
+      INGOT_TRY(ingot_evaluator_add_columns(evaluator, space, &added, 1, error));
   }
   return INGOT_OK;
 }

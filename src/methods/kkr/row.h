@@ -34,9 +34,10 @@ typedef struct {
   bool axial, formation, dos, temperature, elastic, faults, curie, misfit;
 } ingot_kkr_extras;
 
-/* Adds the columns that these call for, and says where each lies. */
-ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, const ingot_space *space,
-                                   ingot_evaluator *evaluator,
+/* Adds the columns that these call for, and says where each lies. `rank` tells which lattice forms.
+ */
+ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, ingot_kkr_column rank,
+                                   const ingot_space *space, ingot_evaluator *evaluator,
                                    size_t places[INGOT_KKR_COLUMN_COUNT], ingot_error *error);
 
 typedef struct {
