@@ -29,6 +29,9 @@ QUICK_METHODS: dict[str, dict[str, Any]] = {
     "microstructure": {},
     "calphad": {"temperature": 1073},
     "indent": {},
+    "weigh": {},
+    "window": {},
+    "solidify": {},
 }
 
 

@@ -97,6 +97,11 @@ def test_every_form_of_an_alloy_gives_one_answer(route):
     assert weighed.x_Cr.item() == pytest.approx(0.2117, abs=1e-4)
 
 
+def test_a_component_can_be_a_dict():
+    spelt = ingot.properties(path=[{"Mo": 1, "W": 3}, "Nb"], step=50)
+    assert spelt.equals(ingot.properties(path="MoW3,Nb", step=50))
+
+
 def test_pymatgen():
     composition = pytest.importorskip("pymatgen.core.composition").Composition
     assert ingot.properties(composition("Ni3Al")).x_Al.item() == 0.25
@@ -108,6 +113,8 @@ def test_a_table_keeps_its_index_and_gives_conditions():
     melts["hv"] = ingot.indent(melts, load="@force").hv_gpa
     assert melts.hv[5] == pytest.approx(ingot.indent("WB4", load=9.8).hv_gpa.item())
     assert list(ingot.properties(melts.alloy).index) == [12, 5]
+    by_index = ingot.indent(melts.set_index(["alloy", "force"]), load="@force")
+    assert by_index.hv_gpa["WB4", 9.8] == melts.hv[5]
 
 
 def test_errors_are_exceptions_and_failed_rows_a_warning():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from ctypes import byref
 from dataclasses import dataclass, replace
@@ -72,7 +73,7 @@ def name_of(alloy: Alloy) -> str:
 def _of_table(table: pd.DataFrame) -> Amounts | pd.DataFrame:
     symbols = [str(column).removeprefix("x_") for column in table.columns]
     is_numeric = all(kind.kind in "fiu" for kind in table.dtypes)
-    if table.index.name is None and is_numeric and all(map(_is_element, symbols)):
+    if not any(table.index.names) and is_numeric and all(map(_is_element, symbols)):
         # As in any table, a balance that was left out must not be spread over the other elements.
         return replace(_amounts(symbols, table.to_numpy(dtype=np.float64, na_value=0)), units="at")
     return table
@@ -84,6 +85,8 @@ def classify(alloys: Any, elements: Iterable[Any] | None) -> list[str] | Amounts
         if isinstance(elements, str):
             elements = [symbol.strip() for symbol in elements.split(",")]
         return _amounts(elements, alloys)
+    if isinstance(alloys, os.PathLike):
+        raise InputError(f"a file of alloys is given as table={os.fspath(alloys)!r}")
     if isinstance(alloys, pd.DataFrame):
         return _of_table(alloys)
     if isinstance(alloys, Mapping) and any(np.ndim(amount) for amount in alloys.values()):
