@@ -17,6 +17,11 @@ static inline const char *ingot_column_title(const ingot_column *column) {
   return column->label ? column->label : column->name;
 }
 
+/* The significant digits with which a column's numbers are written to a file. */
+static inline int ingot_column_digits(const ingot_column *column) {
+  return column->type == INGOT_PRECISE ? 15 : 9;
+}
+
 /* The first column with that role, or -1. */
 int ingot_columns_find_role(const ingot_column *columns, size_t count, ingot_column_role role);
 

@@ -52,6 +52,10 @@ ingot_status ingot_options_add(ingot_options *options, const char *name, const c
                              error);
 }
 
+bool ingot_option_takes_file(const ingot_option *option) {
+  return option->value && strncmp(option->value, "FILE", strlen("FILE")) == 0;
+}
+
 const ingot_option *ingot_option_find(const ingot_option *table, const char *name) {
   for (const ingot_option *option = table; option && option->name; option++)
     if (strcmp(option->name, name) == 0) return option;

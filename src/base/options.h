@@ -13,6 +13,9 @@
 /* NULL if `table`, which may be NULL, has none of that name. */
 const ingot_option *ingot_option_find(const ingot_option *table, const char *name);
 
+/* Whether the value is, or may be, the path of a file. */
+bool ingot_option_takes_file(const ingot_option *option);
+
 /* The same in several tables, ended by NULL. */
 const ingot_option *ingot_options_declaration(const ingot_option *const *tables, const char *name);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool ingot_text_number(const char *text, double *value) {
   if (!*text || text[strspn(text, "0123456789+-.eE")]) return false;
@@ -25,6 +26,32 @@ ingot_status ingot_text_split(const char *text, char separator, ingot_arena *are
     text = next;
   }
   return INGOT_OK;
+}
+
+int ingot_text_place(const char *word, const char *const *words) {
+  for (int i = 0; words[i]; i++)
+    if (strcasecmp(word, words[i]) == 0) return i;
+  return -1;
+}
+
+bool ingot_text_holds(const char *text, const char *part) {
+  for (; *text; text++)
+    if (strncasecmp(text, part, strlen(part)) == 0) return true;
+  return false;
+}
+
+bool ingot_text_holds_word(const char *text, const char *word, size_t length) {
+  for (const char *at = text; *at; at++) {
+    if (at > text && isalpha((unsigned char)at[-1])) continue;
+    if (strncasecmp(at, word, length) == 0 && !isalpha((unsigned char)at[length])) return true;
+  }
+  return false;
+}
+
+size_t ingot_text_fitting(const char *text, size_t most) {
+  size_t length = strnlen(text, most);
+  while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
+  return length;
 }
 
 ingot_status ingot_text_shell_word(ingot_buffer *line, const char *word, ingot_error *error) {

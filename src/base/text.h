@@ -13,6 +13,18 @@ bool ingot_text_number(const char *text, double *value);
 ingot_status ingot_text_split(const char *text, char separator, ingot_arena *arena,
                               const char ***items, size_t *count, ingot_error *error);
 
+/* The place of `word` in a list that ends with NULL, in any letter case; or -1. */
+int ingot_text_place(const char *word, const char *const *words);
+
+/* Whether `part` occurs in `text`, in any letter case. */
+bool ingot_text_holds(const char *text, const char *part);
+
+/* The same for the first `length` bytes of `word`, with no letter on either side. */
+bool ingot_text_holds_word(const char *text, const char *word, size_t length);
+
+/* The length of as many whole UTF-8 characters of `text` as fit in `most` bytes. */
+size_t ingot_text_fitting(const char *text, size_t most);
+
 /* Appends `word` so that a POSIX shell reads it back as one word. */
 ingot_status ingot_text_shell_word(ingot_buffer *line, const char *word, ingot_error *error);
 

@@ -12,5 +12,6 @@
 #define INGOT_GAS_CONSTANT 8.314462618             /* J/(mol K) */
 #define INGOT_DALTON_ANGSTROM3_G_CM3 1.66053906660 /* a dalton in a cubic angstrom, in g/cm3 */
 #define INGOT_ZERO_CELSIUS 273.15                  /* K */
+#define INGOT_ROOM_K 298.0                         /* K */
 #define INGOT_KILOGRAM_FORCE 9.80665               /* N */
 #define INGOT_HV_PER_GPA (1000 / INGOT_KILOGRAM_FORCE)

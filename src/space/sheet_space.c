@@ -41,7 +41,7 @@ static ingot_status set_composition(const ingot_space *space, size_t from, ingot
   const ingot_source *source = &self->source;
   ingot_source_reading reading;
   ingot_error cause;
-  if (ingot_source_trace(source, from, &reading, &cause) != INGOT_OK) {
+  if (ingot_source_read(source, from, &reading, &cause) != INGOT_OK) {
     ingot_error_locate(&cause, "line %zu", ingot_sheet_line(&source->sheet, from));
     return ingot_space_set_failure(rows, row, typed_name(source, from, source->name_column), &cause,
                                    error);
@@ -78,7 +78,7 @@ static ingot_status carry_cell(const ingot_sheet *sheet, size_t from, carried or
 static ingot_status fill(const ingot_space *space, uint64_t first, ingot_table *rows,
                          ingot_error *error) {
   const sheet_space *self = space->state;
-  const size_t first_carried = INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
+  const size_t first_carried = ingot_space_first_carried(space);
   for (size_t row = 0; row < rows->row_count; row++) {
     const size_t from = self->source.first_row + first + row;
     INGOT_TRY(set_composition(space, from, rows, row, error));
@@ -100,7 +100,7 @@ static void find_elements(sheet_space *self, ingot_space *space) {
   for (size_t row = source->first_row; row < source->sheet.row_count; row++) {
     ingot_source_reading reading;
     ingot_error ignored;
-    if (ingot_source_trace(source, row, &reading, &ignored) != INGOT_OK) continue;
+    if (ingot_source_read(source, row, &reading, &ignored) != INGOT_OK) continue;
     for (int k = 0; k < reading.alloy.element_count; k++)
       ingot_space_add_element(&named, reading.alloy.elements[k]);
     self->rewrites = self->rewrites || reading.column != source->name_column ||

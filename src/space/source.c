@@ -20,8 +20,8 @@ ingot_status ingot_units_merge(ingot_units *units, ingot_units stated, const cha
   return INGOT_OK;
 }
 
-ingot_status ingot_source_trace(const ingot_source *source, size_t row,
-                                ingot_source_reading *reading, ingot_error *error) {
+ingot_status ingot_source_read(const ingot_source *source, size_t row,
+                               ingot_source_reading *reading, ingot_error *error) {
   const ingot_sheet *sheet = &source->sheet;
   INGOT_REQUIRE(!ingot_sheet_fault(sheet, row), INGOT_BAD_INPUT, "%s",
                 ingot_sheet_fault(sheet, row));
@@ -41,15 +41,6 @@ ingot_status ingot_source_trace(const ingot_source *source, size_t row,
   reading->column = -1;
   INGOT_TRY(ingot_element_row_read(source, row, units, &cells, error));
   return ingot_element_row_alloy(source, &cells, units, &reading->alloy, error);
-}
-
-ingot_status ingot_source_read(const ingot_source *source, size_t row, ingot_composition *alloy,
-                               ingot_units *units, ingot_error *error) {
-  ingot_source_reading reading;
-  INGOT_TRY(ingot_source_trace(source, row, &reading, error));
-  *alloy = reading.alloy;
-  *units = reading.units;
-  return INGOT_OK;
 }
 
 /* The first unit that `text` mentions. */
@@ -215,7 +206,7 @@ static ingot_status report_comparison(const ingot_source *source, ingot_buffer *
   for (size_t row = source->first_row; row < source->sheet.row_count; row++) {
     ingot_source_reading reading;
     ingot_error ignored;
-    if (ingot_source_trace(source, row, &reading, &ignored) == INGOT_OK)
+    if (ingot_source_read(source, row, &reading, &ignored) == INGOT_OK)
       ++*(reading.column == source->name_column ? &named : &others);
   }
   if (others == 0) return INGOT_OK;

@@ -49,11 +49,6 @@ ingot_status ingot_source_open(ingot_source *source, const ingot_buffer *bytes,
                                const ingot_source_request *request, ingot_buffer *remarks,
                                ingot_error *error);
 
-/* The composition in a row of the sheet, and the units in which it was read. A refusal does not
- * give the line. */
-ingot_status ingot_source_read(const ingot_source *source, size_t row, ingot_composition *alloy,
-                               ingot_units *units, ingot_error *error);
-
-/* The same, with where it was found. */
-ingot_status ingot_source_trace(const ingot_source *source, size_t row,
-                                ingot_source_reading *reading, ingot_error *error);
+/* The composition in a row of the sheet. A refusal does not give the line. */
+ingot_status ingot_source_read(const ingot_source *source, size_t row,
+                               ingot_source_reading *reading, ingot_error *error);

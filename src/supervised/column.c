@@ -2,6 +2,7 @@
 
 #include "base/amount.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "learn/scores.h"
 
 #include <ctype.h>
@@ -31,8 +32,7 @@ static bool is_among(const char *text, const char *list) {
 
 static bool mentions(const char *header, const char *list) {
   for (word item; next_word(&list, &item);)
-    for (const char *start = header; *start; start++)
-      if (strncasecmp(start, item.text, strlen(item.text)) == 0) return true;
+    if (ingot_text_holds(header, item.text)) return true;
   return false;
 }
 
@@ -190,11 +190,10 @@ static int find_unit_column(const ingot_sheet *sheet, const ingot_field *field) 
 static bool has_unit_row(const ingot_source *source, const ingot_labelled_column *column) {
   if (source->sheet.row_count == 0) return false;
   const char *cell = ingot_sheet_text(&source->sheet, 0, (size_t)column->index);
-  ingot_composition alloy;
-  ingot_units units;
+  ingot_source_reading reading;
   ingot_error ignored;
   return !isdigit((unsigned char)*cell) && unit_in(column->field, cell).name &&
-         ingot_source_read(source, 0, &alloy, &units, &ignored) != INGOT_OK;
+         ingot_source_read(source, 0, &reading, &ignored) != INGOT_OK;
 }
 
 ingot_status ingot_labelled_column_find(ingot_source *source, const ingot_options *options,

@@ -108,9 +108,10 @@ static bool has_small_letters(const ingot_source *source) {
 /* Al7Cr, YB4 and C16 are in doubt as names of alloys, but plain in a table of compounds. */
 static ingot_status read_alloy(table *t, size_t row, ingot_composition *alloy, ingot_error *error) {
   const ingot_source *source = &t->source;
-  ingot_units units = INGOT_UNITS_UNSTATED;
-  const ingot_status status = ingot_source_read(source, row, alloy, &units, error);
-  if (status == INGOT_OK || !t->cased || units > INGOT_MOLAR || source->unit_column >= 0 ||
+  ingot_source_reading reading;
+  const ingot_status status = ingot_source_read(source, row, &reading, error);
+  if (status == INGOT_OK) *alloy = reading.alloy;
+  if (status == INGOT_OK || !t->cased || source->units > INGOT_MOLAR || source->unit_column >= 0 ||
       ingot_sheet_fault(&source->sheet, row))
     return status;
   const char *name = ingot_sheet_text(&source->sheet, row, (size_t)source->name_column);

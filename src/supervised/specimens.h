@@ -1,12 +1,12 @@
 /* Tables of mechanical tests: an alloy, how it was made and tested, and one result. */
 #pragma once
 
+#include "base/units.h"
 #include "chem/features.h"
 #include "supervised/route.h"
 #include "supervised/training.h"
 
-/* Room temperature, and how far from it a test still counts as at it. */
-#define INGOT_ROOM_K 298.0
+/* How far from room temperature a test still counts as at it. */
 #define INGOT_ROOM_TOLERANCE_K 30.0
 
 /* Brings a hardness to about the size of a yield strength, so that each can inform the other. */

@@ -100,6 +100,12 @@ TEST(doubtful_tables_are_refused_with_the_cause) {
   assert_shell(0, "test ! -e m.h5");
 }
 
+TEST(a_name_in_weight_percent_is_never_taken_as_a_formula) {
+  test_write_file("wt.csv", "formula,load_N,HV_GPa\nAl7Cr,1,5\n");
+  assert_shell(2, "ingot train indent --data wt.csv --units wt -o m.h5");
+  assert_contains(shell_err, "the percentages total 8");
+}
+
 TEST(the_study_is_the_same_on_any_number_of_ranks) {
   write_table("data.csv", "formula,load,HV", ',', 1, 1, "");
   write_table("moduli.csv", "formula,K_GPa,G_GPa", ',', .5, 6, "");
@@ -112,12 +118,14 @@ TEST(the_study_is_the_same_on_any_number_of_ranks) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {shell_test(each_load_gets_a_row_with_its_interval_and_domain),
-                                     shell_test(a_few_compounds_are_drawn_against_the_load),
-                                     shell_test(a_map_is_the_same_on_any_number_of_ranks),
-                                     shell_test(a_table_in_other_units_gives_the_same_model),
-                                     shell_test(a_constant_load_is_pointed_out),
-                                     shell_test(doubtful_tables_are_refused_with_the_cause),
-                                     shell_test(the_study_is_the_same_on_any_number_of_ranks)};
+  const struct CMUnitTest tests[] = {
+      shell_test(each_load_gets_a_row_with_its_interval_and_domain),
+      shell_test(a_few_compounds_are_drawn_against_the_load),
+      shell_test(a_map_is_the_same_on_any_number_of_ranks),
+      shell_test(a_table_in_other_units_gives_the_same_model),
+      shell_test(a_constant_load_is_pointed_out),
+      shell_test(doubtful_tables_are_refused_with_the_cause),
+      shell_test(a_name_in_weight_percent_is_never_taken_as_a_formula),
+      shell_test(the_study_is_the_same_on_any_number_of_ranks)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
