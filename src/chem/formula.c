@@ -1,6 +1,7 @@
 #include "chem/formula.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "chem/elements.h"
 #include "chem/formula_parts.h"
 
@@ -50,8 +51,7 @@ ingot_status ingot_formula_read(const char *text, ingot_units units, ingot_compo
   const ingot_status status = read_name(text, units, alloy, error);
   if (status == INGOT_OK) return status;
   enum { MOST_QUOTED = 80 };
-  size_t quoted = strnlen(text, MOST_QUOTED);
-  while (quoted > 0 && (text[quoted] & 0xC0) == 0x80) quoted--; /* cut between characters */
+  const size_t quoted = ingot_text_fitting(text, MOST_QUOTED);
   ingot_error_locate(error, "'%.*s%s'", (int)quoted, text, text[quoted] ? "..." : "");
   return status;
 }

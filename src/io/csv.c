@@ -1,5 +1,6 @@
 #include "io/csv.h"
 
+#include "base/column.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -52,15 +53,14 @@ ingot_status ingot_csv_header(const ingot_table *table, ingot_buffer *text, ingo
 ingot_status ingot_csv_rows(const ingot_table *table, ingot_buffer *text, ingot_error *error) {
   for (size_t row = 0; row < table->row_count; row++)
     for (size_t column = 0; column < table->column_count; column++) {
-      const ingot_column_type type = table->columns[column].type;
+      const ingot_column *kind = &table->columns[column];
       char field[INGOT_NUMBER_SIZE + 2];
       size_t length = 0;
-      if (type == INGOT_TEXT) {
+      if (kind->type == INGOT_TEXT) {
         INGOT_TRY(append_text(ingot_table_text(table, column, row), text, error));
       } else {
         const double value = ingot_table_numbers(table, column)[row];
-        if (!isnan(value))
-          length = ingot_number_write(value, type == INGOT_PRECISE ? 15 : 9, field);
+        if (!isnan(value)) length = ingot_number_write(value, ingot_column_digits(kind), field);
       }
       length += write_ending(table, column, field + length);
       INGOT_TRY(ingot_buffer_append(text, field, length, error));

@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* An unfinished run keeps its work in a folder whose name is the output's and this. */
+#define INGOT_PARTS_SUFFIX ".parts"
+
 bool ingot_file_exists(const char *path);
 
 /* Appends the file ("-" is standard input) to `bytes`; refuses one of more than `limit` bytes. */

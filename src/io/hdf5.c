@@ -119,7 +119,7 @@ ingot_status ingot_h5_open_embedded(const void *bytes, size_t size, hid_t *file,
 ingot_status ingot_h5_open(const char *path, hid_t *file, ingot_error *error) {
   silence();
   INGOT_BUFFER(parts);
-  INGOT_TRY(ingot_buffer_print(&parts, error, "%s.parts", path));
+  INGOT_TRY(ingot_buffer_print(&parts, error, "%s" INGOT_PARTS_SUFFIX, path));
   INGOT_REQUIRE(ingot_file_exists(path) || !ingot_file_exists(parts.data), INGOT_BAD_INPUT,
                 "its run has not finished; if that was stopped, repeat it with --resume");
   bool sealed;

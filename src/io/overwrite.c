@@ -36,8 +36,8 @@ ingot_status ingot_overwrite_check(const char *output, const char *input, ingot_
 ingot_status ingot_overwrite_check_options(const char *output, const ingot_options *options,
                                            const ingot_option *declared, ingot_error *error) {
   for (const ingot_option *option = declared; option->name; option++) {
-    const bool reads = option->value && strncmp(option->value, "FILE", 4) == 0 &&
-                       strcmp(option->name, "output") != 0 && strcmp(option->name, "plot") != 0;
+    const bool reads = ingot_option_takes_file(option) && strcmp(option->name, "output") != 0 &&
+                       strcmp(option->name, "plot") != 0;
     for (size_t n = 0; reads && n < ingot_options_count(options, option->name); n++)
       INGOT_TRY(ingot_overwrite_check(output, ingot_options_nth(options, option->name, n), error));
   }

@@ -27,13 +27,18 @@ size_t ingot_result_shape_step(const ingot_result_shape *shape, size_t first) {
   return step(shape, first, row_bytes);
 }
 
-static size_t block_of(const ingot_result_shape *shape, uint64_t row) {
+/* The last place in a rising list whose row is at most `row`; 0 if there is none. */
+static size_t place_of(const uint64_t *rows, size_t count, uint64_t row) {
   size_t low = 0;
-  for (size_t high = shape->block_count; high - low > 1;) {
+  for (size_t high = count; high - low > 1;) {
     const size_t middle = (low + high) / 2;
-    *(shape->blocks[middle] <= row ? &low : &high) = middle;
+    *(rows[middle] <= row ? &low : &high) = middle;
   }
   return low;
+}
+
+static size_t block_of(const ingot_result_shape *shape, uint64_t row) {
+  return place_of(shape->blocks, shape->block_count, row);
 }
 
 static ingot_status refuse_column(const ingot_result *result, size_t column, ingot_error *error) {
@@ -71,10 +76,8 @@ ingot_status ingot_result_read_blocks(const ingot_result *result, size_t column,
     if (stored->cells.size < count * width)
       INGOT_TRY(
           ingot_buffer_append(&stored->cells, NULL, count * width - stored->cells.size, error));
-    INGOT_H5_HANDLE(type,
-                    result->layout.columns[column].type == INGOT_TEXT ? ingot_h5_character_type()
-                                                                      : H5Tcopy(H5T_NATIVE_DOUBLE),
-                    INGOT_FAILED, "out of memory");
+    INGOT_H5_HANDLE(type, ingot_result_cell_type(&result->shape, column), INGOT_FAILED,
+                    "out of memory");
     if (!ingot_h5_read_slab(stored->dataset, type, blocks[first], count, stored->cells.data) ||
         !match_checksums(result, column, first, end, stored->cells.data))
       return refuse_column(result, column, error);
@@ -170,12 +173,8 @@ static ingot_status find_long_cell(const ingot_result *result, size_t column, ui
   const ingot_stored_column *stored = &result->stored[column];
   const ingot_status status = stored->long_rows ? INGOT_OK : read_long_cells(result, column, error);
   if (status != INGOT_OK || !stored->long_rows) return refuse_column(result, column, error);
-  size_t low = 0;
-  for (size_t high = stored->long_count; high - low > 1;) {
-    const size_t middle = (low + high) / 2;
-    *(stored->long_rows[middle] <= row ? &low : &high) = middle;
-  }
-  if (low < stored->long_count && stored->long_rows[low] == row) *text = stored->long_texts[low];
+  const size_t at = place_of(stored->long_rows, stored->long_count, row);
+  if (at < stored->long_count && stored->long_rows[at] == row) *text = stored->long_texts[at];
   return INGOT_OK;
 }
 

@@ -23,6 +23,9 @@ static inline uint64_t ingot_result_shape_rows(const ingot_result_shape *shape) 
   return shape->blocks[shape->block_count];
 }
 
+/* The HDF5 type of a column's cells, which the caller closes. */
+hid_t ingot_result_cell_type(const ingot_result_shape *shape, size_t column);
+
 struct ingot_result {
   ingot_arena arena;
   const char *path;

@@ -19,7 +19,7 @@ uint64_t ingot_result_shape_size(const ingot_result_shape *shape, const ingot_no
   return size;
 }
 
-static hid_t cell_type(const ingot_result_shape *shape, size_t column) {
+hid_t ingot_result_cell_type(const ingot_result_shape *shape, size_t column) {
   return shape->layout->columns[column].type == INGOT_TEXT ? ingot_h5_character_type()
                                                            : H5Tcopy(H5T_NATIVE_DOUBLE);
 }
@@ -85,7 +85,7 @@ static ingot_status create_column(hid_t group, const ingot_result_shape *shape, 
   const ingot_column *column = &shape->layout->columns[index];
   const bool text = column->type == INGOT_TEXT;
   const hsize_t lengths[] = {ingot_result_shape_rows(shape), shape->widths[index]};
-  INGOT_H5_HANDLE(type, cell_type(shape, index), INGOT_FAILED, "out of memory");
+  INGOT_H5_HANDLE(type, ingot_result_cell_type(shape, index), INGOT_FAILED, "out of memory");
   INGOT_SCOPED(ingot_h5_close) hid_t dataset = H5I_INVALID_HID;
   INGOT_TRY(create_empty(group, name, type, text ? 2 : 1, lengths, &dataset, extents, error));
   INGOT_REQUIRE(H5DSattach_scale(dataset, row_axis, 0) >= 0, INGOT_FAILED, "cannot create '%s'",
@@ -212,7 +212,7 @@ ingot_status ingot_result_fill(ingot_result_filler *filler, size_t column, size_
     sums[(block - first) * columns + column] =
         ingot_hash(cells + (blocks[block] - blocks[first]) * width,
                    (blocks[block + 1] - blocks[block]) * width);
-  INGOT_H5_HANDLE(type, cell_type(shape, column), INGOT_FAILED, "out of memory");
+  INGOT_H5_HANDLE(type, ingot_result_cell_type(shape, column), INGOT_FAILED, "out of memory");
   errno = EIO;
   INGOT_REQUIRE(
       ingot_h5_write_slab(filler->datasets[column], type, blocks[first],

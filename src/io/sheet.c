@@ -19,6 +19,9 @@ size_t ingot_sheet_line(const ingot_sheet *sheet, size_t row) {
   return ingot_sheet_row_at(sheet, row)->line;
 }
 
+_Static_assert(INGOT_SHEET_MAX_CELL == 4000 && INGOT_SHEET_MAX_COLUMNS == 2000,
+               "the messages below give the limits");
+
 const char *ingot_sheet_fault(const ingot_sheet *sheet, size_t row) {
   const ingot_sheet_row *at = ingot_sheet_row_at(sheet, row);
   if (at->fault == INGOT_ROW_OPEN_QUOTE) return "a quote is opened and never closed";

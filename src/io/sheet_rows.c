@@ -1,4 +1,5 @@
 #include "io/sheet_rows.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -46,7 +47,7 @@ ingot_status ingot_sheet_draft_set(ingot_sheet_draft *draft, ingot_sheet *sheet,
   if (length > INGOT_SHEET_MAX_CELL) {
     enum { KEPT = 60 };
     draft->row.fault = INGOT_ROW_LONG_CELL;
-    for (length = KEPT; length > 0 && (text[length] & 0xC0) == 0x80;) length--;
+    length = ingot_text_fitting(text, KEPT);
   }
   ingot_buffer *texts = &sheet->texts;
   INGOT_TRY(check_room(texts, error));

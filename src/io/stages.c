@@ -7,7 +7,7 @@
 
 static ingot_status refuse_unfinished(const char *file, const char *stage, ingot_error *error) {
   INGOT_BUFFER(text);
-  INGOT_TRY(ingot_buffer_print(&text, error, "%s.parts", file));
+  INGOT_TRY(ingot_buffer_print(&text, error, "%s" INGOT_PARTS_SUFFIX, file));
   const size_t prefix = strlen(INGOT_FINISHED_STAGE_PREFIX);
   DIR *folder = opendir(text.data);
   ingot_status status = INGOT_OK;
@@ -35,7 +35,7 @@ ingot_status ingot_stages_split_path(const char *path, ingot_arena *arena, const
   const char *parts;
   const char *finished;
   INGOT_TRY(ingot_arena_print(arena, &head, error, "%.*s", (int)(colon - path), path));
-  INGOT_TRY(ingot_arena_print(arena, &parts, error, "%s.parts", head));
+  INGOT_TRY(ingot_arena_print(arena, &parts, error, "%s" INGOT_PARTS_SUFFIX, head));
   INGOT_TRY(ingot_arena_print(arena, &finished, error, "%s/" INGOT_FINISHED_STAGE_PREFIX "%s",
                               parts, colon + 1));
   if (ingot_file_exists(head)) {

@@ -1,5 +1,6 @@
 #include "io/workbook_write.h"
 
+#include "base/column.h"
 #include "base/number.h"
 
 #include <inttypes.h>
@@ -158,12 +159,12 @@ ingot_status ingot_worksheet_rows(const ingot_table *rows, uint64_t first, ingot
     snprintf(line, sizeof line, "%" PRIu64, first + row + 2);
     INGOT_TRY(ingot_buffer_print(xml, error, "<row r=\"%s\">", line));
     for (size_t column = 0; column < rows->column_count; column++) {
-      const ingot_column_type type = rows->columns[column].type;
+      const ingot_column *kind = &rows->columns[column];
       INGOT_TRY(
-          type == INGOT_TEXT
+          kind->type == INGOT_TEXT
               ? put_text(xml, column, line, TEXT_STYLE, ingot_table_text(rows, column, row), error)
               : put_number(xml, column, line, ingot_table_numbers(rows, column)[row],
-                           type == INGOT_PRECISE ? 15 : 9, error));
+                           ingot_column_digits(kind), error));
     }
     INGOT_TRY(put(xml, "</row>", error));
   }

@@ -22,8 +22,10 @@ ingot_status ingot_plot_lattice_make(const ingot_plot_layer *layer, ingot_arena 
 
 static inline void ingot_plot_lattice_position(const ingot_plot_lattice *lattice, int node,
                                                double *x, double *y) {
-  const int i = node % lattice->side, j = node / lattice->side;
-  *x = lattice->origin[0] + i * lattice->step, *y = lattice->origin[1] + j * lattice->step;
+  const int i = node % lattice->side;
+  const int j = node / lattice->side;
+  *x = lattice->origin[0] + i * lattice->step;
+  *y = lattice->origin[1] + j * lattice->step;
 }
 
 /* Whether a node has a value, yet is the corner of no triangle with three. */

@@ -48,10 +48,6 @@ static ingot_status add_carried(ingot_assembly *self, ingot_column column, ingot
   return ingot_table_add_column(&self->unfiltered, column, error);
 }
 
-static size_t first_carried(const ingot_space *space) {
-  return INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
-}
-
 /* The joined columns: alloy, the fractions from 1, and then the evaluator's. */
 static size_t first_answer_column(const ingot_assembly *self) {
   return 1 + (size_t)self->space->element_count;
@@ -74,10 +70,10 @@ ingot_status ingot_assembly_create(ingot_assembly *self, const ingot_space *spac
   ingot_table *layout = &self->unfiltered;
   const ingot_column *given = space->layout.columns;
   INGOT_TRY(ingot_table_add_column(layout, given[INGOT_SPACE_ALLOY], error));
-  for (size_t i = INGOT_SPACE_FIRST_FRACTION; i < first_carried(space); i++)
+  for (size_t i = INGOT_SPACE_FIRST_FRACTION; i < ingot_space_first_carried(space); i++)
     INGOT_TRY(ingot_table_add_column(layout, given[i], error));
   INGOT_TRY(ingot_table_add_columns(layout, &evaluator->layout, error));
-  for (size_t i = first_carried(space); i < space->layout.column_count; i++)
+  for (size_t i = ingot_space_first_carried(space); i < space->layout.column_count; i++)
     INGOT_TRY(add_carried(self, given[i], error));
   INGOT_TRY(ingot_table_add_column(layout, given[INGOT_SPACE_STATUS], error));
   INGOT_TRY(ingot_where_create(options, layout, derived, &self->where, error));

@@ -60,9 +60,8 @@ static const ingot_unit *unit_of(const ingot_option *option, const ingot_column 
 static ingot_status bind(ingot_evaluator *evaluator, const ingot_space *space,
                          const ingot_option *option, const char *name, ingot_error *error) {
   binding added = {.option = option};
-  INGOT_REQUIRE(space->layout.column_count >
-                    INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count,
-                INGOT_BAD_INPUT, "@%s needs a table with that column", name);
+  INGOT_REQUIRE(space->layout.column_count > ingot_space_first_carried(space), INGOT_BAD_INPUT,
+                "@%s needs a table with that column", name);
   INGOT_TRY(ingot_table_require(&space->layout, name, &added.column, error));
   const ingot_column *column = &space->layout.columns[added.column];
   added.unit = unit_of(option, column);
@@ -86,8 +85,7 @@ static bool looks_like(const ingot_option *option, const ingot_column *column) {
 static ingot_status offer_column(ingot_evaluator *evaluator, const ingot_space *space,
                                  const ingot_option *option, ingot_error *error) {
   const ingot_table *layout = &space->layout;
-  for (size_t i = INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
-       i < layout->column_count; i++) {
+  for (size_t i = ingot_space_first_carried(space); i < layout->column_count; i++) {
     const bool is_computed = layout->columns[i].method; /* such as t50_k, by an earlier stage */
     if (is_computed || !looks_like(option, &layout->columns[i])) continue;
     INGOT_BUFFER(word);

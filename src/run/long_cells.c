@@ -1,6 +1,7 @@
 #include "run/long_cells.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -14,8 +15,7 @@ typedef struct {
 
 ingot_status ingot_long_cell_cut(ingot_buffer *kept, size_t column, uint64_t row, const char *text,
                                  size_t width, char *cell, ingot_error *error) {
-  size_t shown = width - strlen("...");
-  while (shown > 0 && (text[shown] & 0xC0) == 0x80) shown--; /* cut between characters */
+  const size_t shown = ingot_text_fitting(text, width - strlen("..."));
   for (size_t i = 0; i < width; i++) cell[i] = (char)(i < shown ? text[i] : '.');
   INGOT_TRY(ingot_buffer_append(kept, &(long_cell){column, row}, sizeof(long_cell), error));
   return ingot_buffer_append(kept, text, strlen(text) + 1, error);

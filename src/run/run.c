@@ -145,7 +145,8 @@ static void remove_leftovers(runner *self) {
   INGOT_BUFFER(folder);
   ingot_error ignored;
   self->request.force = false;
-  if (ingot_buffer_print(&folder, &ignored, "%s.parts", self->request.output) == INGOT_OK &&
+  if (ingot_buffer_print(&folder, &ignored, "%s" INGOT_PARTS_SUFFIX, self->request.output) ==
+          INGOT_OK &&
       ingot_file_exists(folder.data) &&
       ingot_store_open(MPI_COMM_SELF, &self->request, &self->store, &ignored) == INGOT_OK)
     ingot_store_remove(&self->store);

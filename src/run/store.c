@@ -126,7 +126,7 @@ static ingot_status lock_folder(ingot_store *store, const char *output, ingot_er
 /* The manifest is the input's checksum and, on the next line, the command. */
 static ingot_status claim_folder(ingot_store *store, const ingot_store_request *request,
                                  ingot_error *error) {
-  INGOT_TRY(ingot_buffer_print(&store->folder, error, "%s.parts", request->output));
+  INGOT_TRY(ingot_buffer_print(&store->folder, error, "%s" INGOT_PARTS_SUFFIX, request->output));
   INGOT_TRY(lock_folder(store, request->output, error));
   INGOT_BUFFER(path);
   INGOT_BUFFER(manifest);
@@ -337,11 +337,11 @@ void ingot_store_close(ingot_store *store) {
 
 ingot_status ingot_store_write(const ingot_store *store, ingot_record record, ingot_buffer *bytes,
                                bool flush, ingot_error *error) {
-  if (record.kind == INGOT_PART)
+  if (record.kind == INGOT_PART) {
     INGOT_TRY(ingot_placing_place(store->placing, record.index, bytes, error));
-  if (record.kind == INGOT_PART)
     return ingot_journal_append(store->journal, record.index, bytes, flush && !store->temporary,
                                 error);
+  }
   const seal end = {bytes->size, ingot_hash(ingot_buffer_text(bytes), bytes->size)};
   INGOT_TRY(ingot_buffer_append(bytes, &end, sizeof end, error));
   INGOT_BUFFER(path);

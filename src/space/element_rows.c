@@ -1,16 +1,11 @@
 /* A row of a table with one column for each element. */
+#include "base/text.h"
 #include "chem/elements.h"
 #include "space/source_parts.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-
-static bool is_one_of(const char *text, const char *const *words) {
-  for (; *words; words++)
-    if (strcasecmp(text, *words) == 0) return true;
-  return false;
-}
 
 ingot_amount_kind ingot_element_cell_read(const char *text, double *amount) {
   static const char *const nothing[] = {"", "-", "\xE2\x80\x93", "\xE2\x80\x94", NULL};
@@ -21,14 +16,14 @@ ingot_amount_kind ingot_element_cell_read(const char *text, double *amount) {
   if (percent && length < sizeof number) text = memcpy(number, text, length);
   if (ingot_sheet_decimal(text, amount) && *amount >= 0) return INGOT_AMOUNT_GIVEN;
   *amount = 0;
-  if (is_one_of(text, nothing)) return INGOT_AMOUNT_GIVEN;
-  return is_one_of(text, balance) ? INGOT_AMOUNT_BALANCE : INGOT_AMOUNT_UNREADABLE;
+  if (ingot_text_place(text, nothing) >= 0) return INGOT_AMOUNT_GIVEN;
+  return ingot_text_place(text, balance) >= 0 ? INGOT_AMOUNT_BALANCE : INGOT_AMOUNT_UNREADABLE;
 }
 
 bool ingot_element_has_homonym(int element) {
   static const char *const homonyms[] = {"Tm", "Tc", "Tl", "Er", "Pa", "Ra", "At", NULL};
   const char *symbol = ingot_element_symbol(element);
-  return !symbol[1] || is_one_of(symbol, homonyms);
+  return !symbol[1] || ingot_text_place(symbol, homonyms) >= 0;
 }
 
 static double last_digit_of(const char *text) {

@@ -1,5 +1,6 @@
 #include "space/headers.h"
 
+#include "base/text.h"
 #include "chem/elements.h"
 
 #include <string.h>
@@ -8,12 +9,6 @@
 enum { LONGEST_WORD = 16, LONGEST_HEADER = 80 };
 
 static const char between_words[] = " \t\r\n_-.,:/()[]%";
-
-static int find_word(const char *word, const char *const *words) {
-  for (int i = 0; words[i]; i++)
-    if (strcasecmp(word, words[i]) == 0) return i;
-  return -1;
-}
 
 /* Copies the next word, which also ends where a unit begins, as in "Alwt%". */
 static const char *next_word(const char *text, char word[LONGEST_WORD]) {
@@ -34,21 +29,21 @@ static bool take_word(const char *word, bool first, ingot_header *header) {
   static const char *const by_atoms[] = {"at", "atomic", "mol", "mole", NULL};
   static const char *const fillers[] = {"fraction", "frac", "content", "chemical",
                                         "nominal",  "name", NULL};
-  const int name = find_word(word, names);
+  const int name = ingot_text_place(word, names);
   const int element = ingot_element_find_any_case(word);
   const bool named = header->name_rank > 0 || header->element >= 0;
   if (first && strcasecmp(word, "x") == 0)
     header->fraction = true;
   else if (name >= 0 && header->element < 0)
     header->name_rank = name % 3 + 1;
-  else if (find_word(word, by_weight) >= 0)
+  else if (ingot_text_place(word, by_weight) >= 0)
     header->units = INGOT_WEIGHT_PERCENT;
-  else if (find_word(word, by_atoms) >= 0 && (named || strcmp(word, "At") != 0))
+  else if (ingot_text_place(word, by_atoms) >= 0 && (named || strcmp(word, "At") != 0))
     header->units = INGOT_ATOMIC_PERCENT;
   else if (element >= 0 && !named)
     header->element = element;
   else
-    return find_word(word, fillers) >= 0 || (named && strcmp(word, "in") == 0);
+    return ingot_text_place(word, fillers) >= 0 || (named && strcmp(word, "in") == 0);
   return true;
 }
 
@@ -99,10 +94,9 @@ bool ingot_mentions_weight(const char *text) {
   static const char *const phrases[] = {
       "weight fraction", "mass fraction", "by weight", "by mass", "%wt", "% wt",
       "gew.-%",          "gew%",          "masse-%",   "ma.-%"};
-  for (ingot_units units; *text; text++) {
+  for (size_t i = 0; i < INGOT_COUNT(phrases); i++)
+    if (ingot_text_holds(text, phrases[i])) return true;
+  for (ingot_units units; *text; text++)
     if (ingot_units_scan(text, &units) && units == INGOT_WEIGHT_PERCENT) return true;
-    for (size_t i = 0; i < INGOT_COUNT(phrases); i++)
-      if (strncasecmp(text, phrases[i], strlen(phrases[i])) == 0) return true;
-  }
   return false;
 }

@@ -1,4 +1,5 @@
 /* The columns and cells that every kind of space has. */
+#include "base/text.h"
 #include "chem/elements.h"
 #include "space/kinds.h"
 
@@ -63,8 +64,7 @@ static int find_any_case(const ingot_column *columns, size_t first, size_t count
 }
 
 int ingot_space_find_carried(const ingot_space *space, const char *name) {
-  return find_any_case(space->layout.columns,
-                       INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count,
+  return find_any_case(space->layout.columns, ingot_space_first_carried(space),
                        space->layout.column_count, name);
 }
 
@@ -103,8 +103,7 @@ ingot_status ingot_space_set_alloy(const ingot_space *space, ingot_table *rows, 
 ingot_status ingot_space_set_failure(ingot_table *rows, size_t row, const char *name,
                                      const ingot_error *cause, ingot_error *error) {
   char shown[INGOT_NAME_MAX_LENGTH + 4];
-  size_t length = strnlen(name, INGOT_NAME_MAX_LENGTH);
-  while (length > 0 && (name[length] & 0xC0) == 0x80) length--; /* cut between characters */
+  const size_t length = ingot_text_fitting(name, INGOT_NAME_MAX_LENGTH);
   snprintf(shown, sizeof shown, "%.*s%s", (int)length, name, name[length] ? "..." : "");
   INGOT_TRY(ingot_table_set_text(rows, INGOT_SPACE_ALLOY, row, shown, error));
   return ingot_table_set_text(rows, INGOT_SPACE_STATUS, row, cause->message, error);

@@ -16,7 +16,7 @@ static void put_fractions(const ingot_space *space, const double *shares, size_t
                           size_t count, ingot_table *rows) {
   const ingot_mixture *self = space->state;
   const size_t width = (size_t)self->count;
-  const size_t first_share = INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
+  const size_t first_share = ingot_space_first_carried(space);
   for (size_t column = INGOT_SPACE_FIRST_FRACTION; column < first_share; column++)
     memset(ingot_table_numbers(rows, column) + first_row, 0, count * sizeof(double));
   for (size_t j = 0; j < width; j++) {

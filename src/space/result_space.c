@@ -36,8 +36,9 @@ static ingot_status fill(const ingot_space *space, uint64_t first, ingot_table *
   INGOT_TABLE(given);
   INGOT_TRY(ingot_result_read(self->result, first, rows->row_count, &given, error));
   for (size_t column = 0; column < space->layout.column_count; column++)
-    for (size_t row = 0; row < rows->row_count && column != INGOT_SPACE_STATUS; row++)
-      INGOT_TRY(ingot_table_copy_cell(rows, column, row, &given, sources[column], row, error));
+    if (column != INGOT_SPACE_STATUS)
+      INGOT_TRY(ingot_table_copy_cells(rows, column, 0, &given, sources[column], NULL,
+                                       rows->row_count, error));
   for (size_t row = 0; row < rows->row_count; row++) {
     if (has_composition(space, rows, row)) continue;
     const char *cause = ingot_table_text(&given, sources[INGOT_SPACE_STATUS], row);

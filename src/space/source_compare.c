@@ -242,13 +242,13 @@ static bool amount_fits(const ingot_header *header, double amount, const ingot_c
 /* Columns for only some of the elements cannot stand in for the name, but can contradict it. */
 static ingot_status check_lone_columns(const ingot_source *source, size_t row,
                                        const ingot_source_reading *name, ingot_error *error) {
-  enum { HYDROGEN = 1, OXYGEN = 8 };
+
   for (size_t column = 0; column < source->sheet.column_count; column++) {
     const ingot_header *header = &source->headers[column];
     if (header->element < 0) continue;
     const char *text = ingot_sheet_text(&source->sheet, row, column);
     const bool named = ingot_composition_find(&name->alloy, header->element) >= 0;
-    const bool impurity = header->element == HYDROGEN || header->element == OXYGEN;
+    const bool impurity = header->element == INGOT_Z_H || header->element == INGOT_Z_O;
     const bool counts = header->bare ? named && !ingot_element_has_homonym(header->element)
                                      : named || (!impurity && (header->units || header->fraction));
     double amount;

@@ -78,6 +78,11 @@ ingot_status ingot_space_read_unnamed(const ingot_space *space, uint64_t first, 
 ingot_status ingot_space_name_rows(const ingot_space *space, ingot_table *rows, size_t first,
                                    size_t first_fraction, ingot_error *error);
 
+/* The index in the layout at which the fractions end. */
+static inline size_t ingot_space_first_carried(const ingot_space *space) {
+  return INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
+}
+
 /* The index in the layout of the carried column with that name in any letter case, or -1. It holds
  * numbers if every cell of it is a number or empty, and text otherwise. */
 int ingot_space_find_carried(const ingot_space *space, const char *name);

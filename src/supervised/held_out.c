@@ -86,12 +86,13 @@ ingot_status ingot_held_out_add(ingot_training *training, const ingot_batch *all
   return fill_fractions(table, first, alloys, rows, error);
 }
 
-static ingot_status store_rows(void *rows, const ingot_workers *crew, ingot_notes *notes,
+static ingot_status store_rows(void *rows, const ingot_workers *workers, ingot_notes *notes,
                                ingot_error *error) {
   (void)notes;
   INGOT_BUFFER(bytes);
   INGOT_TRY(ingot_part_pack(rows, &bytes, error));
-  return ingot_store_write(crew->store, (ingot_record){.kind = INGOT_PART}, &bytes, false, error);
+  return ingot_store_write(workers->store, (ingot_record){.kind = INGOT_PART}, &bytes, false,
+                           error);
 }
 
 ingot_status ingot_held_out_write(const ingot_training *training, ingot_error *error) {

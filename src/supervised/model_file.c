@@ -142,6 +142,30 @@ ingot_status ingot_model_file_choose(const ingot_notes *notes, const char *name,
                      text ? text : "");
 }
 
+ingot_status ingot_model_file_write_network(hid_t file, const ingot_network *network,
+                                            ingot_error *error) {
+  INGOT_BUFFER(layers);
+  const hsize_t count = ingot_network_parameter_count(network);
+  INGOT_TRY(ingot_network_spell(network, &layers, error));
+  INGOT_TRY(ingot_h5_write_text(file, "layers", layers.data, error));
+  return ingot_h5_write_array(file, "parameters", H5T_NATIVE_FLOAT, 1, &count, network->parameters,
+                              error);
+}
+
+ingot_status ingot_model_file_read_network(hid_t file, const ingot_notes *notes, size_t input_count,
+                                           int output_count, ingot_arena *arena,
+                                           ingot_network *network, ingot_error *error) {
+  const char *layers = ingot_notes_get(notes, "layers");
+  INGOT_REQUIRE(layers, INGOT_BAD_INPUT, "'layers' is missing");
+  INGOT_TRY(ingot_network_parse(layers, (int)input_count, network, error));
+  INGOT_REQUIRE(network->widths[network->layer_count] == output_count, INGOT_BAD_INPUT,
+                "the last layer does not match the outputs");
+  size_t count = ingot_network_parameter_count(network);
+  return ingot_model_file_read_floats(file,
+                                      (ingot_model_array){.name = "parameters", .rows = count},
+                                      arena, &count, &network->parameters, error);
+}
+
 ingot_status ingot_model_file_write_ensemble(hid_t place, ingot_ensemble ensemble,
                                              const char *const *inputs, ingot_error *error) {
   INGOT_BUFFER(lines);

@@ -79,6 +79,13 @@ ingot_status ingot_model_file_split_note(const ingot_notes *notes, const char *n
 ingot_status ingot_model_file_choose(const ingot_notes *notes, const char *name,
                                      const char *const *choices, int *choice, ingot_error *error);
 
+/* One network, as the attribute `layers` and the dataset `parameters`. `notes` are the file's. */
+ingot_status ingot_model_file_write_network(hid_t file, const ingot_network *network,
+                                            ingot_error *error);
+ingot_status ingot_model_file_read_network(hid_t file, const ingot_notes *notes, size_t input_count,
+                                           int output_count, ingot_arena *arena,
+                                           ingot_network *network, ingot_error *error);
+
 /* Networks with one output each, as the attribute `networks` and the dataset `parameters` of
  * `place`, which is the file or a group of it. `inputs` name the columns that members read. */
 ingot_status ingot_model_file_write_ensemble(hid_t place, ingot_ensemble ensemble,

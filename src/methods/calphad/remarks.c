@@ -12,15 +12,19 @@ static bool is_built_in(const ingot_calphad_setup *setup) {
   return setup->database != &setup->own;
 }
 
+ingot_status ingot_calphad_note_caveat(const ingot_calphad_setup *setup, const char *what,
+                                       ingot_notes *notes, ingot_error *error) {
+  if (is_built_in(setup))
+    return ingot_notes_set(notes, "caveat", error, "%s according to the built-in database", what);
+  return ingot_notes_set(notes, "caveat", error, "%s according to the database %s", what,
+                         setup->name);
+}
+
 static ingot_status note_source(const ingot_calphad_setup *setup, ingot_notes *notes,
                                 ingot_error *error) {
   INGOT_TRY(ingot_notes_set(notes, "database", error, "%s", setup->name));
   INGOT_TRY(ingot_notes_set(notes, "database_sha256", error, "%s", setup->sha256));
-  INGOT_TRY(is_built_in(setup)
-                ? ingot_notes_set(notes, "caveat", error,
-                                  "Equilibrium according to the built-in database")
-                : ingot_notes_set(notes, "caveat", error,
-                                  "Equilibrium according to the database %s", setup->name));
+  INGOT_TRY(ingot_calphad_note_caveat(setup, "Equilibrium", notes, error));
   const ingot_catalogue_entry *known =
       is_built_in(setup) ? &ingot_catalogue_built_in : ingot_catalogue_find(setup->sha256);
   if (!known) return INGOT_OK;

@@ -74,3 +74,7 @@ ingot_status ingot_calphad_setup_warn_of_extrapolation(const ingot_calphad_setup
 ingot_status ingot_calphad_setup_find_domain(ingot_calphad_setup *setup, ingot_error *error);
 ingot_status ingot_calphad_setup_describe(const ingot_calphad_setup *setup, bool row_by_row,
                                           ingot_evaluator *evaluator, ingot_error *error);
+
+/* Notes that `what`, such as "Equilibrium", is according to the setup's database. */
+ingot_status ingot_calphad_note_caveat(const ingot_calphad_setup *setup, const char *what,
+                                       ingot_notes *notes, ingot_error *error);

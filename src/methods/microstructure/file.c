@@ -1,6 +1,7 @@
 /* The model file (docs/reference/models.md). */
 #include "base/embedded.h"
 #include "methods/microstructure/model.h"
+#include "supervised/inputs.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,18 +17,8 @@ void ingot_microstructure_model_free(ingot_microstructure_model *model) {
 
 static ingot_status write_model(const void *any, hid_t file, ingot_error *error) {
   const ingot_microstructure_model *model = any;
-  const ingot_features *features = &model->features;
-  INGOT_BUFFER(names);
-  INGOT_BUFFER(layers);
-  for (size_t j = 0; j < features->count; j++)
-    INGOT_TRY(ingot_buffer_print(&names, error, "%s%s", j ? " " : "",
-                                 ingot_feature_name_of(features->variant, features->list[j]).text));
-  INGOT_TRY(ingot_network_spell(&model->network, &layers, error));
-  INGOT_TRY(ingot_h5_write_text(file, "features", names.data, error));
-  INGOT_TRY(ingot_h5_write_text(file, "layers", layers.data, error));
-  INGOT_TRY(ingot_h5_write_array(file, "parameters", H5T_NATIVE_FLOAT, 1,
-                                 &(hsize_t){ingot_network_parameter_count(&model->network)},
-                                 model->network.parameters, error));
+  INGOT_TRY(ingot_features_write(&model->features, file, "features", error));
+  INGOT_TRY(ingot_model_file_write_network(file, &model->network, error));
   INGOT_TRY(ingot_h5_write_array(file, "surrogate", H5T_NATIVE_UCHAR, 1,
                                  &(hsize_t){model->surrogate_file.size}, model->surrogate_file.data,
                                  error));
@@ -37,19 +28,14 @@ static ingot_status write_model(const void *any, hid_t file, ingot_error *error)
   return ingot_neighbours_write(&model->neighbours, file, error);
 }
 
+/* The inputs rely on the order: the fractions come last. */
 static ingot_status read_features(ingot_microstructure_model *model, ingot_error *error) {
   ingot_features *features = &model->features;
-  const char **names;
-  size_t count;
-  features->variant = INGOT_DESCRIPTORS_REVISED;
-  INGOT_TRY(ingot_model_file_split_note(&model->notes, "features", ' ', &model->arena, &names,
-                                        &count, error));
-  for (size_t j = 0; j < count; j++) {
-    const int feature = ingot_feature_find(features->variant, names[j]);
-    INGOT_REQUIRE(feature >= 0 && (j == 0 || feature > features->list[j - 1]), INGOT_BAD_INPUT,
-                  "the feature '%.40s' is unknown or out of order", names[j]);
-    features->list[features->count++] = feature;
-  }
+  INGOT_TRY(
+      ingot_features_read(&model->notes, "features", INGOT_DESCRIPTORS_REVISED, features, error));
+  for (size_t j = 1; j < features->count; j++)
+    INGOT_REQUIRE(features->list[j] > features->list[j - 1], INGOT_BAD_INPUT,
+                  "the features are out of order");
   return INGOT_OK;
 }
 
@@ -69,18 +55,12 @@ static ingot_status read_surrogate(ingot_microstructure_model *model, hid_t file
 static ingot_status read_model(void *any, hid_t file, int version, ingot_error *error) {
   (void)version;
   ingot_microstructure_model *model = any;
-  ingot_network *network = &model->network;
-  const char *layers = ingot_notes_get(&model->notes, "layers");
-  INGOT_REQUIRE(layers, INGOT_BAD_INPUT, "'layers' is missing");
+
   INGOT_TRY(read_features(model, error));
   INGOT_TRY(read_surrogate(model, file, error));
-  INGOT_TRY(
-      ingot_network_parse(layers, (int)ingot_microstructure_input_count(model), network, error));
-  INGOT_REQUIRE(network->widths[network->layer_count] == INGOT_SEEN_COUNT, INGOT_BAD_INPUT,
-                "the last layer does not match the outputs");
-  size_t count = ingot_network_parameter_count(network);
-  INGOT_TRY(ingot_model_file_read_floats(file, (ingot_model_array){"parameters", .rows = count},
-                                         &model->arena, &count, &network->parameters, error));
+  INGOT_TRY(ingot_model_file_read_network(file, &model->notes,
+                                          ingot_microstructure_input_count(model), INGOT_SEEN_COUNT,
+                                          &model->arena, &model->network, error));
   const ingot_model_array experience = {"experience", .rows = EXPERIENCE_SIZE, .highest = INFINITY};
   ingot_matrix read;
   INGOT_TRY(ingot_model_file_read_numbers(file, experience, &model->arena, &read, error));

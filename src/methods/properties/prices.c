@@ -1,5 +1,6 @@
 #include "methods/properties/prices.h"
 
+#include "base/text.h"
 #include "chem/elements.h"
 #include "io/sheet.h"
 
@@ -50,15 +51,8 @@ ingot_prices ingot_prices_built_in(void) {
   return prices;
 }
 
-/* Whether the heading has that word, which is in lower case, between characters that are no
- * letters. */
 static bool has_word(const char *heading, const char *word) {
-  const size_t length = strlen(word);
-  for (const char *at = heading; *at; at++) {
-    if (at > heading && isalpha((unsigned char)at[-1])) continue;
-    if (strncasecmp(at, word, length) == 0 && !isalpha((unsigned char)at[length])) return true;
-  }
-  return false;
+  return ingot_text_holds_word(heading, word, strlen(word));
 }
 
 static bool has_any(const char *heading, const char *const *words) {

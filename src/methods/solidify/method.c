@@ -140,9 +140,8 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
   evaluator->seconds_per_point = isnan(step) ? 0.01 : 0.002 + 0.03 / step;
   evaluator->batch_size = 4;
   INGOT_TRY(ingot_calphad_setup_create(comm, options, space, evaluator, &j->setup, error));
-  INGOT_TRY(ingot_notes_set(&evaluator->notes, "caveat", error,
-                            "Scheil-Gulliver solidification according to the database %s",
-                            j->setup.name));
+  INGOT_TRY(ingot_calphad_note_caveat(&j->setup, "Scheil-Gulliver solidification",
+                                      &evaluator->notes, error));
   return ingot_evaluator_add_columns(evaluator, space, solidify_columns, FIRST_PARTITION + 1,
                                      error);
 }

@@ -7,7 +7,6 @@
 
 static const double taylor_factor = 3.06;
 static const double reference_rate = 1e4; /* 1/s */
-static const double room_k = 298;
 
 static const struct {
   double stress_factor, energy_factor, line_tension; /* A, B and alpha */
@@ -117,5 +116,5 @@ double ingot_theory_young(const ingot_theory_table *table, const double *fractio
     metal += fractions[e];
     compliance += fractions[e] * table->elements[e].compliance;
   }
-  return (1 - softening * (temperature_k - room_k) / melting_k) * metal / compliance;
+  return (1 - softening * (temperature_k - INGOT_ROOM_K) / melting_k) * metal / compliance;
 }

@@ -12,6 +12,9 @@ const char *const ingot_calphad_phase_class_names[INGOT_CALPHAD_CLASS_COUNT] = {
 
 enum { SIGMA_SITES = 30, MOST_WORDS = 9 };
 
+/* The structure factor p of Inden's magnetic model that is meant for bcc. */
+static const double bcc_magnetic_factor = 0.4;
+
 /* Two energies of a pure element that agree to this many J/mol at this temperature are one. */
 static const double same_energy = 30;
 static const double compared_at = 1000;
@@ -182,10 +185,11 @@ static ingot_calphad_structure guess(const ingot_tdb *database, const ingot_tdb_
       (shares_a_constituent(phase) || phase->sublattice_count > 2))
     structure.class = guess_superstructure(database, phase, memo);
   if (count == 1 && phase->sublattice_count == 2 && phase->sites[1] == 3 * phase->sites[0] &&
-      phase->structure == 0.4)
+      phase->structure == bcc_magnetic_factor)
     structure.class = INGOT_CALPHAD_CLASS_BCC;
-  /* The magnetic factor 0.4 is meant for bcc, but files also give it to other phases. */
-  structure.guessed = structure.class != INGOT_CALPHAD_CLASS_REST || phase->structure == 0.4;
+  /* Files also give that magnetic factor to other phases. */
+  structure.guessed =
+      structure.class != INGOT_CALPHAD_CLASS_REST || phase->structure == bcc_magnetic_factor;
   return structure;
 }
 

@@ -68,8 +68,7 @@ static double bound(const ingot_calphad_plane_problem *p, int constraint) {
  *
  *   curvature δ + Aᵀ multipliers = target,   A δ = b.
  *
- * Each balance is relative to its target,
- * so that a trace element is as accurate as the others. */
+ * Each balance is relative to its target, so that a trace element is as accurate as the others. */
 static bool solve_active(const ingot_calphad_plane_problem *p, active_set *active) {
   const int n = p->size;
   const int size = n + active->count;

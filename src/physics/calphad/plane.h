@@ -26,7 +26,7 @@ typedef struct {
 /* If degeneracy stops it short of the maximum, the step is still feasible and no worse than 0. */
 void ingot_calphad_plane_solve(ingot_calphad_plane_problem *problem);
 
-/* Gaussian elimination on rows[size][size + 1], with at most twice as many rows as
- * elements, which leaves the solution in the last column. The
- * systems are far too small to repay a call to LAPACK. False if the matrix is singular. */
+/* Gaussian elimination on rows[size][size + 1], with at most twice as many rows as elements, which
+ * leaves the solution in the last column. The systems are far too small to repay a call to LAPACK.
+ * False if the matrix is singular. */
 bool ingot_calphad_eliminate(double *rows, int size);

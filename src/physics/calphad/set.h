@@ -27,8 +27,8 @@ typedef struct {
 size_t ingot_calphad_set_workspace(int variables);
 
 /* Newton's method, until a step is shorter than `tolerance`, or small beside the height of a set
- * that has no amount. It leaves saddles, so a disordered
- * state that is unstable orders. False if the phase empties. */
+ * that has no amount. It leaves saddles, so a disordered state that is unstable orders. False if
+ * the phase empties. */
 bool ingot_calphad_set_relax(ingot_calphad_set *set, const double *mu, double tolerance,
                              double *workspace);
 

@@ -1,5 +1,6 @@
 /* Measured points from a table, drawn on top of a figure (docs/guide/plots.md). */
 #include "base/amount.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "chem/formula.h"
 #include "io/sheet.h"
@@ -73,12 +74,7 @@ static bool suits(const char *heading, const char *label) {
   if (ingot_unit_of_heading("K", label)) return ingot_unit_of_heading("K", heading);
   const char *open = strrchr(label, '(');
   const char *word = open ? open + 1 : label;
-  const size_t length = strcspn(word, ")");
-  for (const char *at = heading; *at; at++)
-    if (strncasecmp(at, word, length) == 0 && !isalpha((unsigned char)at[length]) &&
-        (at == heading || !isalpha((unsigned char)at[-1])))
-      return true;
-  return false;
+  return ingot_text_holds_word(heading, word, strcspn(word, ")"));
 }
 
 /* The only free column that suits the label, or -1. */

@@ -1,6 +1,7 @@
 /* The principal components of the standardised descriptors. */
 #include "base/sort.h"
 #include "learn/components.h"
+#include "workflows/analysis/columns.h"
 #include "workflows/analysis/variables.h"
 
 #include <math.h>

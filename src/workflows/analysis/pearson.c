@@ -1,5 +1,6 @@
 /* Pearson's correlation of each descriptor with each output. */
 #include "learn/scores.h"
+#include "workflows/analysis/columns.h"
 #include "workflows/analysis/variables.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "supervised/jobs.h"
+#include "workflows/analysis/columns.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* Alloys placed by their fractions of the first two classes of phases and of all else, and coloured
  * by descriptors. */
+#include "workflows/analysis/columns.h"
 #include "workflows/analysis/variables.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "present/figures/composition_map.h"
 #include "space/kinds.h"
 #include "space/space.h"
+#include "workflows/analysis/columns.h"
 #include "workflows/analysis/variables.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { DEEPEST = 16, MOST_ANCHORS = 1000 };
+enum { DEEPEST = 16, MOST_ANCHORS = 1000 }; /* the messages give both */
 
 static ingot_status fault_at(yaml_mark_t mark, const char *problem, ingot_error *error) {
   return INGOT_ERROR(INGOT_BAD_INPUT, "%zu:%zu: %s", mark.line + 1, mark.column + 1, problem);

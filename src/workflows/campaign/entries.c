@@ -117,7 +117,7 @@ ingot_status ingot_campaign_entry_add(const ingot_campaign_entry_reader *reader,
                           error));
     if (!option->repeats && i + 1 < count) continue;
     const char *value = ingot_buffer_text(&joined);
-    if (strncmp(option->value, "FILE", 4) == 0) {
+    if (ingot_option_takes_file(option)) {
       INGOT_CAMPAIGN_REQUIRE_AT(strcmp(value, "-") != 0, entry->value,
                                 "a campaign cannot read standard input, as it could not resume");
       INGOT_TRY(locate_file(reader, &value, error));

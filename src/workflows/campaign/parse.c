@@ -64,11 +64,13 @@ static ingot_status read_name(ingot_campaign *campaign, const ingot_campaign_ent
     return INGOT_OK;
   }
   INGOT_TRY(ingot_campaign_document_text(entry->value, entry->key, &name, error));
+  enum { LONGEST_NAME = 60 };
   const size_t length =
       strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
   INGOT_CAMPAIGN_REQUIRE_AT(
-      !name[length] && length <= 60 && *name != '-', entry->value,
-      "a stage's name is up to 60 letters, digits, _ and -, without spaces; '%s' is not", name);
+      !name[length] && length <= LONGEST_NAME && *name != '-', entry->value,
+      "a stage's name is up to %d letters, digits, _ and -, without spaces; '%s' is not",
+      LONGEST_NAME, name);
   INGOT_CAMPAIGN_REQUIRE_AT(!find_stage(campaign, stage, name), entry->value,
                             "an earlier stage is called '%s' too", name);
   return ingot_arena_print(&campaign->arena, &stage->name, error, "%s", name);

@@ -33,10 +33,6 @@ static void release(void *state) {
   free(self);
 }
 
-static size_t first_carried(const ingot_space *space) {
-  return INGOT_SPACE_FIRST_FRACTION + (size_t)space->element_count;
-}
-
 static ingot_status carry_status(const char *stage, const char *status, ingot_table *rows,
                                  size_t row, ingot_error *error) {
   if (strcmp(status, "ok") == 0) return INGOT_OK;
@@ -88,7 +84,8 @@ static ingot_status append_from(const ingot_space *space, size_t source, uint64_
   INGOT_TRY(ingot_table_add_rows(rows, count, error));
   for (size_t column = 0; column < rows->column_count; column++) {
     const int from = ingot_table_find(&given, self->stored.columns[column].name);
-    const bool is_fraction = column >= INGOT_SPACE_FIRST_FRACTION && column < first_carried(space);
+    const bool is_fraction =
+        column >= INGOT_SPACE_FIRST_FRACTION && column < ingot_space_first_carried(space);
     if (from < 0 && is_fraction)
       memset(ingot_table_numbers(rows, column) + start, 0, count * sizeof(double));
     if (from >= 0 && column != INGOT_SPACE_STATUS)
@@ -211,7 +208,7 @@ ingot_status ingot_campaign_rows_space_create(const ingot_campaign_stage *stage,
 ingot_status ingot_campaign_rows_space_give_way(ingot_space *space, const ingot_table *own,
                                                 ingot_error *error) {
   source_rows *self = space->state;
-  for (size_t i = first_carried(space); i < space->layout.column_count; i++) {
+  for (size_t i = ingot_space_first_carried(space); i < space->layout.column_count; i++) {
     const char **name = &space->layout.columns[i].name;
     for (size_t k = 0; k < own->column_count; k++) {
       if (strcasecmp(own->columns[k].name, *name) != 0) continue;

@@ -203,8 +203,7 @@ ingot_status ingot_design_choice_copy(ingot_design_choice choice, const ingot_ta
   const size_t first = chosen->row_count;
   INGOT_TRY(ingot_table_add_rows(chosen, choice.count, error));
   for (size_t column = 0; column < trials->column_count; column++)
-    for (size_t i = 0; i < choice.count; i++)
-      INGOT_TRY(
-          ingot_table_copy_cell(chosen, column, first + i, trials, column, choice.rows[i], error));
+    INGOT_TRY(ingot_table_copy_cells(chosen, column, first, trials, column, choice.rows,
+                                     choice.count, error));
   return INGOT_OK;
 }

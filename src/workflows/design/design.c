@@ -59,11 +59,17 @@ static int ranks_for_alloy(const ingot_design_question *question, bool all_varia
   return most;
 }
 
+/* The cost of choosing one trial by a Gaussian process: a fixed part, and one for each pair of
+ * trials. */
+static const double advice_seconds = 5e-4;
+static const double advice_seconds_a_pair = 1e-8;
+
 static double estimate_seconds(const design *self) {
   const ingot_design_question *question = &self->question;
   const double count = (double)self->settings.evaluations;
   double seconds = count * ingot_design_question_seconds(question);
-  if (self->settings.method == INGOT_DESIGN_BAYES) seconds += count * (5e-4 + 1e-8 * count * count);
+  if (self->settings.method == INGOT_DESIGN_BAYES)
+    seconds += count * (advice_seconds + advice_seconds_a_pair * count * count);
   if (question->checker && !question->checker->used)
     seconds += (double)self->settings.rule.most * ingot_design_source_seconds(question->checker);
   return seconds;

@@ -30,11 +30,6 @@ static ingot_status blame_options(const ingot_design_sources *sources, const cha
   return INGOT_OK;
 }
 
-static bool holds(const char *text, const char *word) {
-  while (*text && strncasecmp(text, word, strlen(word)) != 0) text++;
-  return *text;
-}
-
 /* Offers the columns whose names or labels hold what was typed, or else the nearest name. */
 static ingot_status offer_columns(const ingot_design_sources *sources, const char *name,
                                   ingot_error *error) {
@@ -49,7 +44,8 @@ static ingot_status offer_columns(const ingot_design_sources *sources, const cha
       const ingot_column *column = &layout->columns[i];
       const char *title = ingot_column_title(column);
       ingot_suggestion_consider(&nearest, column->name);
-      if (offered < MOST_OFFERED && (holds(column->name, name) || holds(title, name)))
+      if (offered < MOST_OFFERED &&
+          (ingot_text_holds(column->name, name) || ingot_text_holds(title, name)))
         INGOT_TRY(ingot_buffer_print(&list, error, "%s %s (%s)", offered++ ? "," : "; there are",
                                      column->name, title));
     }

@@ -4,6 +4,8 @@
 #include "workflows/design/search.h"
 #include "workflows/design/swarm.h"
 
+enum { MOST_ON_FRONT = 500 }; /* of the trials from which a later wave starts */
+
 /* Swarms that know nothing of each other. */
 typedef struct {
   ingot_design_search *search;
@@ -118,7 +120,8 @@ static ingot_status pack_front(const ingot_design_search *search, ingot_buffer *
   INGOT_TABLE(front);
   ingot_design_choice choice;
   INGOT_TRY(ingot_design_choose(search->question, &search->history,
-                                (ingot_design_choice_rule){.most = 500}, &scratch, &choice, error));
+                                (ingot_design_choice_rule){.most = MOST_ON_FRONT}, &scratch,
+                                &choice, error));
   INGOT_TRY(ingot_table_add_columns(&front, &search->question->layout, error));
   INGOT_TRY(ingot_design_choice_copy(choice, &search->history, &front, error));
   return ingot_table_pack(&front, bytes, error);

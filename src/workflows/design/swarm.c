@@ -7,6 +7,10 @@ static const double inertia = 0.5;
 static const double own_pull = 1.2;
 static const double leader_pull = 1.7;
 
+/* The widest steps in atomic fraction: from a trial of the front, and from the leader. */
+static const double start_width = 0.03;
+static const double escape_width = 0.1;
+
 static ingot_design_standing standing_of(const ingot_design_question *question,
                                          const ingot_table *trials, size_t row) {
   ingot_design_standing standing = {ingot_design_trial_value(trials, question->at.violation, row)};
@@ -41,7 +45,7 @@ static void start_near(ingot_design_swarm *self, const ingot_table *front) {
       self->bests[p] = offered;
       ingot_design_trial_point(question, front, row, best);
     }
-    const double width = 0.03 * ingot_random_uniform(&self->random);
+    const double width = start_width * ingot_random_uniform(&self->random);
     ingot_design_region_nudge(&question->region, &self->random, best, width,
                               row_of(self, self->points, p));
   }
@@ -86,7 +90,7 @@ static void move(ingot_design_swarm *self, size_t particle, const double *leader
       ingot_composition_distance(region->count, next, point) == 0 ||
       ingot_composition_distance(region->count, next, leader) == 0)
     ingot_design_region_nudge(region, &self->random, leader,
-                              0.1 * pow(ingot_random_uniform(&self->random), 3), next);
+                              escape_width * pow(ingot_random_uniform(&self->random), 3), next);
   for (int i = 0; i < region->count; i++) {
     velocity[i] = next[i] - point[i];
     point[i] = next[i];

@@ -12,39 +12,39 @@ typedef struct {
   const ingot_batch *ends;
   const double *from, *to;
   size_t width;
-} route;
+} segment;
 
 /* The nodes crowd towards both ends, where an element may vanish and the descriptors then vary as
  * sqrt(x) or x ln x. */
-static ingot_status lay_nodes(const route *r, size_t steps, ingot_arena *arena,
+static ingot_status lay_nodes(const segment *s, size_t steps, ingot_arena *arena,
                               ingot_matrix *inputs, ingot_error *error) {
   ingot_matrix line;
-  INGOT_TRY(ingot_matrix_create(arena, steps + 1, r->width, &line, error));
+  INGOT_TRY(ingot_matrix_create(arena, steps + 1, s->width, &line, error));
   for (size_t i = 0; i <= steps; i++) {
     const double u = (double)i / (double)steps;
-    const double t = r->plan ? u * u * (3 - 2 * u) : u;
-    for (size_t j = 0; j < r->width; j++)
-      ingot_matrix_row(line, i)[j] = (1 - t) * r->from[j] + t * r->to[j];
+    const double t = s->plan ? u * u * (3 - 2 * u) : u;
+    for (size_t j = 0; j < s->width; j++)
+      ingot_matrix_row(line, i)[j] = (1 - t) * s->from[j] + t * s->to[j];
   }
   *inputs = line;
-  if (!r->plan) return INGOT_OK;
-  const ingot_batch batch = {line.rows, r->ends->element_count, r->ends->elements, line.values};
-  INGOT_TRY(ingot_features_tabulate(r->plan, &batch, arena, inputs, error));
+  if (!s->plan) return INGOT_OK;
+  const ingot_batch batch = {line.rows, s->ends->element_count, s->ends->elements, line.values};
+  INGOT_TRY(ingot_features_tabulate(s->plan, &batch, arena, inputs, error));
   for (size_t i = 0; i <= steps; i++)
     if (!ingot_matrix_row_is_finite(*inputs, i))
-      return ingot_features_check(r->plan, ingot_matrix_row(line, i), error);
+      return ingot_features_check(s->plan, ingot_matrix_row(line, i), error);
   return INGOT_OK;
 }
 
 /* The published enthalpies are rounded. Their staircase has no derivative, and no number of nodes
  * would resolve it, so straight lines join a fixed number of corners on it. */
-static ingot_status lay_route(const route *r, size_t steps, ingot_arena *arena,
-                              ingot_matrix *inputs, ingot_error *error) {
-  const bool rounded = r->plan && r->model->inputs.variant == INGOT_DESCRIPTORS_PUBLISHED;
-  if (!rounded || steps <= CORNERS) return lay_nodes(r, steps, arena, inputs, error);
+static ingot_status lay_segment(const segment *s, size_t steps, ingot_arena *arena,
+                                ingot_matrix *inputs, ingot_error *error) {
+  const bool rounded = s->plan && s->model->inputs.variant == INGOT_DESCRIPTORS_PUBLISHED;
+  if (!rounded || steps <= CORNERS) return lay_nodes(s, steps, arena, inputs, error);
   const size_t between = steps / CORNERS;
   ingot_matrix corners;
-  INGOT_TRY(lay_nodes(r, CORNERS, arena, &corners, error));
+  INGOT_TRY(lay_nodes(s, CORNERS, arena, &corners, error));
   INGOT_TRY(ingot_matrix_create(arena, steps + 1, corners.columns, inputs, error));
   for (size_t i = 0; i <= steps; i++) {
     const double *from = ingot_matrix_row(corners, i / between);
@@ -67,15 +67,16 @@ static double trapezoids(ingot_matrix inputs, const double *slopes, size_t input
 
 /* Richardson's extrapolation from the whole and the half set of nodes is the result, and that from
  * the half and the quarter tells its error. */
-static ingot_status integrate(const route *r, size_t steps, ingot_hardness_explanation *explanation,
-                              bool *converged, ingot_error *error) {
+static ingot_status integrate(const segment *s, size_t steps,
+                              ingot_hardness_explanation *explanation, bool *converged,
+                              ingot_error *error) {
   INGOT_SCRATCH(scratch);
   ingot_matrix inputs;
   double *hv, *slopes;
-  INGOT_TRY(lay_route(r, steps, &scratch, &inputs, error));
+  INGOT_TRY(lay_segment(s, steps, &scratch, &inputs, error));
   INGOT_ALLOCATE(&scratch, hv, inputs.rows);
   INGOT_ALLOCATE(&scratch, slopes, inputs.rows * inputs.columns);
-  INGOT_TRY(ingot_hardness_from_inputs(r->model->ensemble, inputs, hv, slopes, error));
+  INGOT_TRY(ingot_hardness_from_inputs(s->model->ensemble, inputs, hv, slopes, error));
   double total = explanation->base = hv[0];
   *converged = true;
   for (size_t j = 0; j < inputs.columns; j++) {
@@ -89,11 +90,11 @@ static ingot_status integrate(const route *r, size_t steps, ingot_hardness_expla
   return INGOT_OK;
 }
 
-static ingot_status explain(const route *r, ingot_hardness_explanation *explanation,
+static ingot_status explain(const segment *s, ingot_hardness_explanation *explanation,
                             ingot_error *error) {
   for (size_t steps = FIRST_STEPS; steps <= MOST_STEPS; steps *= 2) {
     bool converged;
-    INGOT_TRY(integrate(r, steps, explanation, &converged, error));
+    INGOT_TRY(integrate(s, steps, explanation, &converged, error));
     if (converged) return INGOT_OK;
   }
   return INGOT_ERROR(INGOT_FAILED, "the contributions did not converge in %d steps", MOST_STEPS);
@@ -104,13 +105,13 @@ ingot_status ingot_hardness_explain_path(const ingot_hardness_model *model,
                                          ingot_hardness_explanation *explanation,
                                          ingot_error *error) {
   const size_t width = (size_t)ends->element_count;
-  const route r = {model, plan, ends, ends->fractions, ends->fractions + width, width};
-  return explain(&r, explanation, error);
+  const segment s = {model, plan, ends, ends->fractions, ends->fractions + width, width};
+  return explain(&s, explanation, error);
 }
 
 ingot_status ingot_hardness_explain_inputs(const ingot_hardness_model *model, const double *inputs,
                                            ingot_hardness_explanation *explanation,
                                            ingot_error *error) {
-  const route r = {model, .from = model->base, inputs, model->inputs.count};
-  return explain(&r, explanation, error);
+  const segment s = {model, .from = model->base, inputs, model->inputs.count};
+  return explain(&s, explanation, error);
 }

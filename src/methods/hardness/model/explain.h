@@ -1,5 +1,5 @@
 /* Why an alloy is harder or softer than a base: each input's contribution, the integral of
- * dHV/dF dF along a route (Beniwal et al., npj Comput. Mater. 8, 153 (2022), equations 1 to 3).
+ * dHV/dF dF along a line (Beniwal et al., npj Comput. Mater. 8, 153 (2022), equations 1 to 3).
  * The contributions sum to the difference in hardness because they are converged; they are never
  * rescaled to do so. */
 #pragma once

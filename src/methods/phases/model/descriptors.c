@@ -207,8 +207,8 @@ static const char *first_lack(const element *e) {
     if (isnan(e->values[p])) return ingot_oliynyk_name(properties[p]);
   if (isnan(e->spread[RADIUS])) return ingot_property_name(INGOT_METALLIC_RADIUS);
   if (isnan(e->spread[MODULUS])) return ingot_property_name(INGOT_BULK_MODULUS);
-  const int iron = 26;
-  return isnan(ingot_miedema_pair(INGOT_DESCRIPTORS_CORRECTED, e->z, iron).chemical)
+
+  return isnan(ingot_miedema_pair(INGOT_DESCRIPTORS_CORRECTED, e->z, INGOT_Z_FE).chemical)
              ? "Miedema parameters"
              : NULL;
 }

@@ -29,17 +29,14 @@ static ingot_status save_system(const ingot_phases_system *system, hid_t file, i
 
 static ingot_status write_model(const void *any, hid_t file, ingot_error *error) {
   const ingot_phases_model *model = any;
-  INGOT_BUFFER(layers);
+
   const hsize_t elements = model->system.element_count;
   const hsize_t outputs = model->system.output_count;
-  const hsize_t parameters = ingot_network_parameter_count(&model->network);
+
   const double temperatures[] = {model->system.coldest, model->system.hottest};
   INGOT_TRY(ingot_h5_write_text(file, "recipe", ingot_phases_recipes[model->recipe], error));
   INGOT_TRY(save_system(&model->system, file, error));
-  INGOT_TRY(ingot_network_spell(&model->network, &layers, error));
-  INGOT_TRY(ingot_h5_write_text(file, "layers", layers.data, error));
-  INGOT_TRY(ingot_h5_write_array(file, "parameters", H5T_NATIVE_FLOAT, 1, &parameters,
-                                 model->network.parameters, error));
+  INGOT_TRY(ingot_model_file_write_network(file, &model->network, error));
   INGOT_TRY(
       ingot_h5_write_array(file, "within", H5T_NATIVE_INT, 1, &outputs, model->within, error));
   INGOT_TRY(ingot_h5_write_array(file, "ranges", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){elements, 2},
@@ -106,21 +103,14 @@ static ingot_status load_temperatures(hid_t file, int version, ingot_phases_mode
 }
 
 static ingot_status load_network(hid_t file, ingot_phases_model *model, ingot_error *error) {
-  const char *layers = ingot_notes_get(&model->notes, "layers");
   const ingot_phases_system *system = &model->system;
-  ingot_network *network = &model->network;
   int recipe;
-  INGOT_REQUIRE(layers, INGOT_BAD_INPUT, "'layers' is missing");
   INGOT_TRY(ingot_model_file_choose(&model->notes, "recipe", ingot_phases_recipes, &recipe, error));
   model->recipe = (ingot_phases_recipe)recipe;
-  INGOT_TRY(ingot_network_parse(layers, (int)ingot_phases_input_count(model), network, error));
-  INGOT_REQUIRE(
-      network->widths[network->layer_count] == system->output_count &&
-          (model->recipe != INGOT_PHASES_PAPER || system->class_count == system->output_count),
-      INGOT_BAD_INPUT, "the last layer does not match the outputs");
-  size_t count = ingot_network_parameter_count(network);
-  return ingot_model_file_read_floats(file, (ingot_model_array){"parameters", .rows = count},
-                                      &model->arena, &count, &network->parameters, error);
+  INGOT_REQUIRE(model->recipe != INGOT_PHASES_PAPER || system->class_count == system->output_count,
+                INGOT_BAD_INPUT, "the recipe `paper` has no shares");
+  return ingot_model_file_read_network(file, &model->notes, ingot_phases_input_count(model),
+                                       system->output_count, &model->arena, &model->network, error);
 }
 
 static ingot_status load_integers(hid_t file, ingot_model_array wanted, int *values,

@@ -16,12 +16,19 @@ enum {
  * requirement that the best alloys only just meet. */
 static const double caution = 3;
 
+/* Steps in atomic fraction. Those around a good trial span two decades below the first, and those
+ * around a candidate shrink by the factor with each narrowing. */
+static const double widest_first_step = 0.15;
+static const double first_step_range = 0.01;
+static const double widest_later_step = 0.06;
+static const double narrowing_factor = 0.4;
+
 /* Candidates are ranked by these in turn, the lowest first. */
 typedef struct {
   double violation; /* of what is known without trying; infinite if it has been tried */
   bool answered;
-  double gloom; /* minus the logarithm of its promise */
-} outlook;
+  double minus_log_promise; /* the promise is the expected improvement times a chance */
+} rank;
 
 typedef struct {
   ingot_design_advisor *advisor;
@@ -30,7 +37,7 @@ typedef struct {
   size_t count;
   ingot_matrix points, coordinates;
   ingot_matrix means, deviations; /* [modelled column][candidate] */
-  outlook outlooks[MOST_CANDIDATES];
+  rank ranks[MOST_CANDIDATES];
 } pool;
 
 static void free_pool(pool *self) {
@@ -38,9 +45,10 @@ static void free_pool(pool *self) {
   ingot_arena_free(&self->arena);
 }
 
-static bool is_brighter(const outlook *one, const outlook *other) {
+static bool ranks_before(const rank *one, const rank *other) {
   if (one->violation != other->violation) return one->violation < other->violation;
-  return one->answered != other->answered ? other->answered : one->gloom < other->gloom;
+  return one->answered != other->answered ? other->answered
+                                          : one->minus_log_promise < other->minus_log_promise;
 }
 
 /* Beside a costly source the cheap ones are simply asked. So is the derived one, always. */
@@ -60,8 +68,8 @@ static ingot_status screen(pool *self, size_t first, ingot_error *error) {
         ingot_apart_admits(&advisor->tried, point) && ingot_apart_admits(&self->proposed, point);
     const double violation =
         fmin(ingot_design_trial_violation(question, &advisor->screened, i - first, asked), failed);
-    self->outlooks[i] =
-        (outlook){fresh ? violation : INFINITY, !ingot_apart_admits(&advisor->answered, point)};
+    self->ranks[i] =
+        (rank){fresh ? violation : INFINITY, !ingot_apart_admits(&advisor->answered, point)};
     ingot_design_log_ratios(question->region.count, point, ingot_matrix_row(self->coordinates, i));
   }
   return INGOT_OK;
@@ -118,27 +126,28 @@ static ingot_status assess(pool *self, size_t first, ingot_error *error) {
   for (size_t m = 0; m < advisor->modelled_count && advisor->any_met; m++)
     INGOT_TRY(predict(self, first, &advisor->modelled[m].belief, m, error));
   for (size_t i = first; i < self->count && advisor->any_met; i++)
-    self->outlooks[i].gloom -= log_expected_improvement(self, i);
+    self->ranks[i].minus_log_promise -= log_expected_improvement(self, i);
   if (!advisor->any_missed) return INGOT_OK;
   INGOT_TRY(predict(self, first, &advisor->shortfall, 0, error));
   for (size_t i = first; i < self->count; i++) {
     const double mean = self->means.values[i];
     const double deviation = self->deviations.values[i];
-    self->outlooks[i].gloom -=
+    self->ranks[i].minus_log_promise -=
         advisor->any_met ? caution * ingot_design_log_chance_below(mean, deviation, 0)
                          : ingot_design_log_expected_improvement(mean, deviation, advisor->level);
   }
   return INGOT_OK;
 }
 
-static void find_brightest(const pool *self, size_t brightest[PARENTS]) {
+static void find_parents(const pool *self, size_t parents[PARENTS]) {
   bool taken[MOST_CANDIDATES] = {false};
   for (size_t k = 0; k < PARENTS; k++) {
     size_t best = 0;
     while (taken[best]) best++;
     for (size_t i = best + 1; i < self->count; i++)
-      if (!taken[i] && is_brighter(&self->outlooks[i], &self->outlooks[best])) best = i;
-    taken[brightest[k] = best] = true;
+      if (!taken[i] && ranks_before(&self->ranks[i], &self->ranks[best])) best = i;
+    parents[k] = best;
+    taken[best] = true;
   }
 }
 
@@ -154,21 +163,23 @@ static ingot_status find_best(pool *self, size_t *best, ingot_error *error) {
     }
     const size_t parent =
         (size_t)(pow(ingot_random_uniform(random), 2) * (double)advisor->elite_count);
-    ingot_design_region_nudge(region, random, advisor->elite[parent],
-                              0.15 * pow(0.01, ingot_random_uniform(random)), point);
+    ingot_design_region_nudge(
+        region, random, advisor->elite[parent],
+        widest_first_step * pow(first_step_range, ingot_random_uniform(random)), point);
   }
   INGOT_TRY(assess(self, 0, error));
   size_t parents[PARENTS];
-  find_brightest(self, parents);
+  find_parents(self, parents);
   for (int narrowing = 0; narrowing < NARROWINGS && advisor->seen > 0; narrowing++) {
     for (size_t i = 0; i < LATER_CANDIDATES; i++) {
-      const double width = 0.06 * pow(0.4, narrowing + 2 * ingot_random_uniform(random));
+      const double width =
+          widest_later_step * pow(narrowing_factor, narrowing + 2 * ingot_random_uniform(random));
       ingot_design_region_nudge(region, random,
                                 ingot_matrix_row(self->points, parents[i % PARENTS]), width,
                                 ingot_matrix_row(self->points, self->count++));
     }
     INGOT_TRY(assess(self, self->count - LATER_CANDIDATES, error));
-    find_brightest(self, parents);
+    find_parents(self, parents);
   }
   *best = parents[0];
   return INGOT_OK;
@@ -187,7 +198,7 @@ ingot_status ingot_design_advisor_propose(ingot_design_advisor *advisor, size_t 
                                 &self.deviations, error));
   for (size_t n = 0, best; n < count; n++) {
     INGOT_TRY(find_best(&self, &best, error));
-    if (isinf(self.outlooks[best].violation)) break;
+    if (isinf(self.ranks[best].violation)) break;
     const double *point = ingot_matrix_row(self.points, best);
     INGOT_TRY(ingot_buffer_append(points, point, width * sizeof *point, error));
     INGOT_TRY(ingot_apart_add(&self.proposed, point, error));
