@@ -119,7 +119,7 @@ static ingot_status pack_rows(void *frame, uint64_t task, const ingot_work *work
 static ingot_status make_part(void *frame, const ingot_workers *workers, ingot_notes *notes,
                               ingot_error *error) {
   INGOT_TRY(ingot_notes_merge(notes, &((const ingot_frame *)frame)->notes, error));
-  const ingot_tasks tasks = {.first = {INGOT_PART, 0},
+  const ingot_tasks tasks = {.first = {.kind = INGOT_PART, .index = 0},
                              .count = 1,
                              .make = pack_rows,
                              .context = frame,

@@ -30,7 +30,8 @@ ingot_status ingot_condition_read(const char *text, ingot_arena *arena, ingot_co
   } signs[] = {{"<", INGOT_LESS},   {"<=", INGOT_AT_MOST}, {"=", INGOT_EQUAL},
                {"==", INGOT_EQUAL}, {"!=", INGOT_UNEQUAL}, {">=", INGOT_AT_LEAST},
                {">", INGOT_GREATER}};
-  const char *sign = text + strcspn(text, "<>=!"), *value = sign + strspn(sign, "<>=!");
+  const char *sign = text + strcspn(text, "<>=!");
+  const char *value = sign + strspn(sign, "<>=!");
   const size_t length = (size_t)(value - sign);
   size_t i = 0;
   while (i < INGOT_COUNT(signs) &&

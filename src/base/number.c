@@ -24,7 +24,8 @@ static uint64_t spread_digits(uint64_t number) {
 /* Writes nine significant digits, of which the first stands for 10^exponent. Whole words, cut
  * afterwards, spare the branches that would otherwise take most of the time. */
 static char *write_fixed(uint32_t whole, int exponent, char *text) {
-  const uint64_t rest = spread_digits(whole % 100000000), letters = rest | 0x3030303030303030U;
+  const uint64_t rest = spread_digits(whole % 100000000);
+  const uint64_t letters = rest | 0x3030303030303030U;
   const int significant = rest ? 9 - __builtin_clzll(rest) / 8 : 1;
   if (exponent < 0) {
     memcpy(text, "0.00000", 8);

@@ -86,7 +86,8 @@ ingot_status ingot_options_check(const ingot_options *options, const ingot_optio
 
 size_t ingot_options_count(const ingot_options *options, const char *name) {
   if (!*name) return options->arguments.size / sizeof(entry);
-  size_t count, uses = 0;
+  size_t count;
+  size_t uses = 0;
   const entry *given = entries(&options->named, &count);
   for (size_t i = 0; i < count; i++)
     uses += !given[i].is_default && strcmp(given[i].name, name) == 0;

@@ -17,7 +17,9 @@ int ingot_rank_count(MPI_Comm comm) {
 }
 
 void ingot_nap(int naps) {
-  const int spins = 200, longest_ns = 1000000, step_ns = 2000;
+  const int spins = 200;
+  const int longest_ns = 1000000;
+  const int step_ns = 2000;
   if (naps < spins) return;
   const int steps = naps - spins;
   nanosleep(
@@ -45,7 +47,10 @@ void ingot_reduce(MPI_Comm comm, double *values, size_t count, MPI_Op operation)
 ingot_status ingot_agree(MPI_Comm comm, ingot_status status, ingot_error *error) {
   struct {
     int severity, rank;
-  } worst = {status == INGOT_OK ? 0 : status == INGOT_STOPPED ? 1 : 2, ingot_rank(comm)};
+  } worst = {.severity = status == INGOT_OK        ? 0
+                         : status == INGOT_STOPPED ? 1
+                                                   : 2,
+             .rank = ingot_rank(comm)};
   MPI_Request request;
   MPI_Iallreduce(MPI_IN_PLACE, &worst, 1, MPI_2INT, MPI_MAXLOC, comm, &request);
   ingot_wait(&request);

@@ -39,7 +39,8 @@ static void report(ingot_progress *progress, double done, double elapsed) {
   const double rate = (done - progress->done_at_start) / elapsed;
   fprintf(stream, "%s%s ", progress->terminal ? "\r" : "", progress->label);
   if (progress->terminal) {
-    const int width = 16, filled = (int)(share * width);
+    const int width = 16;
+    const int filled = (int)(share * width);
     fprintf(stream, "[%.*s%*s] ", filled, "################", width - filled, "");
   }
   fprintf(stream, "%3.0f%%  %.0f/%.0f %s", floor(100 * share), done, progress->total,
@@ -60,7 +61,8 @@ void ingot_progress_update(ingot_progress *progress, double done) {
     ingot_listener_tell(progress->listener, progress->label, progress->unit, done, progress->total);
     return;
   }
-  const double now = ingot_seconds(), elapsed = now - progress->start;
+  const double now = ingot_seconds();
+  const double elapsed = now - progress->start;
   if (now < progress->next_report) return;
   report(progress, done, elapsed);
   /* A log's lines thin out as the run goes on. */

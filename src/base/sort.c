@@ -29,7 +29,7 @@ ingot_status ingot_sort_places(size_t count, const double *scores, ingot_arena *
   entry *entries;
   INGOT_ALLOCATE(arena, entries, count);
   INGOT_ALLOCATE(arena, *order, count);
-  for (size_t i = 0; i < count; i++) entries[i] = (entry){scores[i], i};
+  for (size_t i = 0; i < count; i++) entries[i] = (entry){.score = scores[i], .place = i};
   qsort(entries, count, sizeof *entries, largest_first);
   for (size_t i = 0; i < count; i++) (*order)[i] = entries[i].place;
   return INGOT_OK;

@@ -138,7 +138,7 @@ typedef struct {
 } packed_head;
 
 ingot_status ingot_table_pack(const ingot_table *table, ingot_buffer *bytes, ingot_error *error) {
-  const packed_head head = {table->row_count, table->texts.size};
+  const packed_head head = {.row_count = table->row_count, .text_size = table->texts.size};
   INGOT_TRY(ingot_buffer_append(bytes, &head, sizeof head, error));
   for (size_t i = 0; i < table->column_count; i++)
     INGOT_TRY(ingot_buffer_append(bytes, table->cells[i].data, table->cells[i].size, error));

@@ -19,7 +19,8 @@ ingot_status ingot_text_split(const char *text, char separator, ingot_arena *are
   for (const char *c = text; *c; c++) *count += *c == separator;
   INGOT_ALLOCATE(arena, *items, *count);
   for (size_t i = 0; i < *count; i++) {
-    const char *end = text + strcspn(text, (char[]){separator, '\0'}), *next = end + 1;
+    const char *end = text + strcspn(text, (char[]){separator, '\0'});
+    const char *next = end + 1;
     while (text < end && *text == ' ') text++;
     while (end > text && end[-1] == ' ') end--;
     INGOT_TRY(ingot_arena_print(arena, &(*items)[i], error, "%.*s", (int)(end - text), text));
@@ -90,7 +91,7 @@ static size_t count_edits(const char *typed, const char *name) {
 void ingot_suggestion_consider(ingot_suggestion *nearest, const char *name) {
   const size_t edits = count_edits(nearest->typed, name);
   if (!nearest->name || edits < nearest->edits)
-    *nearest = (ingot_suggestion){nearest->typed, name, edits};
+    *nearest = (ingot_suggestion){.typed = nearest->typed, .name = name, .edits = edits};
 }
 
 void ingot_text_remarks(FILE *log, const char *remarks) {

@@ -59,7 +59,8 @@ ingot_status ingot_formula_read(const char *text, ingot_units units, ingot_compo
 /* With an amount after every symbol, no two symbols can merge and no amount is suspect. */
 size_t ingot_formula_write(int element_count, const int *elements, const double *fractions,
                            char name[INGOT_NAME_MAX_LENGTH + 1]) {
-  size_t length = 0, after_symbol = 0;
+  size_t length = 0;
+  size_t after_symbol = 0;
   int written = 0;
   for (int i = 0; i < element_count && written < INGOT_ALLOY_MAX_ELEMENTS; i++) {
     if (!(fractions[i] > 0)) continue;

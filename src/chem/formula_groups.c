@@ -42,10 +42,13 @@ static ingot_status parse_members(const ingot_token **next, item *group, ingot_e
                   token->amount);
     if (token->kind == INGOT_TOKEN_SYMBOL) {
       const bool nonmetal = is_nonmetal(token->element);
-      *member = (item){token->element, .amount = 1, .has_metal = !nonmetal,
-                       .has_nonmetal = nonmetal, .end = member + 1};
+      *member = (item){.element = token->element,
+                       .amount = 1,
+                       .has_metal = !nonmetal,
+                       .has_nonmetal = nonmetal,
+                       .end = member + 1};
     } else {
-      *member = (item){GROUP, .amount = 1};
+      *member = (item){.element = GROUP, .amount = 1};
       INGOT_TRY(parse_members(next, member, error));
       ++*next;
     }
@@ -204,7 +207,7 @@ static ingot_status settle_percentages(item *name, ingot_error *error) {
 ingot_status ingot_formula_add_groups(const ingot_tokens *tokens, ingot_units units,
                                       ingot_composition *alloy, ingot_error *error) {
   item items[INGOT_NAME_MAX_LENGTH + 1];
-  items[0] = (item){GROUP, .amount = 1};
+  items[0] = (item){.element = GROUP, .amount = 1};
   const ingot_token *next = tokens->at;
   INGOT_TRY(parse_members(&next, items, error));
   item *name = innermost(items, true);

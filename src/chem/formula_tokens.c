@@ -66,7 +66,8 @@ static bool scan_decimal(const char **cursor, double *value) {
 
 static ingot_status scan_amount(const char **cursor, ingot_token *token, ingot_error *error) {
   const char *start = *cursor;
-  *token = (ingot_token){INGOT_TOKEN_AMOUNT, .padded = start[0] == '0' && ingot_is_digit(start[1])};
+  *token = (ingot_token){.kind = INGOT_TOKEN_AMOUNT,
+                         .padded = start[0] == '0' && ingot_is_digit(start[1])};
   INGOT_REQUIRE(scan_decimal(cursor, &token->amount), INGOT_BAD_INPUT, "stray character '%c'",
                 *start);
   if (**cursor == '/') {
@@ -199,18 +200,18 @@ static ingot_status scan_mark(scanner *scan, ingot_token *token, ingot_error *er
     INGOT_REQUIRE(scan->depth < INGOT_NAME_MAX_DEPTH, INGOT_BAD_INPUT,
                   "brackets are nested deeper than the limit of %d", INGOT_NAME_MAX_DEPTH);
     scan->closers[scan->depth++] = (char)(mark == '(' ? ')' : mark == '[' ? ']' : '}');
-    *token = (ingot_token){INGOT_TOKEN_OPEN};
+    *token = (ingot_token){.kind = INGOT_TOKEN_OPEN};
   } else if (strchr(")]}", mark)) {
     INGOT_REQUIRE(scan->depth > 0 && scan->closers[--scan->depth] == mark, INGOT_BAD_INPUT,
                   "'%c' closes no bracket of its kind", mark);
-    *token = (ingot_token){INGOT_TOKEN_CLOSE};
+    *token = (ingot_token){.kind = INGOT_TOKEN_CLOSE};
   } else if (mark == INGOT_BALANCE_MARK) {
     scan->tokens->has_balance = true;
-    *token = (ingot_token){INGOT_TOKEN_BALANCE};
+    *token = (ingot_token){.kind = INGOT_TOKEN_BALANCE};
   } else {
     INGOT_REQUIRE(mark != ',' || scan->depth == 0, INGOT_BAD_INPUT,
                   "commas in a group do not give its shares; write them, as in (Fe0.7Cr0.3)23C6");
-    *token = (ingot_token){INGOT_TOKEN_SEPARATOR};
+    *token = (ingot_token){.kind = INGOT_TOKEN_SEPARATOR};
   }
   return INGOT_OK;
 }

@@ -51,7 +51,8 @@ static double misfit_energy(const metal *solute, double solute_volume, const met
 }
 
 ingot_pair_enthalpy ingot_miedema_pair(ingot_descriptor_variant variant, int a, int b) {
-  const metal one = metal_of(variant, a), other = metal_of(variant, b);
+  const metal one = metal_of(variant, a);
+  const metal other = metal_of(variant, b);
   const double contact_power = variant == INGOT_DESCRIPTORS_PUBLISHED ? 2 : 2.0 / 3;
   const double share = 1 / (1 + pow(other.volume / one.volume, contact_power));
   const double spacing = (1 / cbrt(one.density) + 1 / cbrt(other.density)) / 2;

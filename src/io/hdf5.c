@@ -107,7 +107,7 @@ ingot_status ingot_h5_open_image(const void *bytes, size_t size, hid_t *file, in
   bool sealed;
   INGOT_TRY(ingot_seal_check_image(bytes, size, &sealed, error));
   INGOT_REQUIRE(ingot_h5_is_image(bytes, size), INGOT_BAD_INPUT, "not an HDF5 file");
-  return open_checked((origin){bytes, size}, sealed, file, error);
+  return open_checked((origin){.bytes = bytes, .size = size}, sealed, file, error);
 }
 
 ingot_status ingot_h5_open_embedded(const void *bytes, size_t size, hid_t *file,
@@ -124,7 +124,7 @@ ingot_status ingot_h5_open(const char *path, hid_t *file, ingot_error *error) {
                 "its run has not finished; if that was stopped, repeat it with --resume");
   bool sealed;
   INGOT_TRY(ingot_seal_check_file(path, &sealed, error));
-  return open_checked((origin){path, 0}, sealed, file, error);
+  return open_checked((origin){.bytes = path, .size = 0}, sealed, file, error);
 }
 
 ingot_status ingot_h5_write_format(hid_t file, const char *format, int version,
@@ -208,7 +208,7 @@ static herr_t visit_attribute(hid_t object, const char *name, const H5A_info_t *
 }
 
 ingot_status ingot_h5_read_notes(hid_t object, ingot_notes *notes, ingot_error *error) {
-  note_reader reader = {notes, error};
+  note_reader reader = {.notes = notes, .error = error};
   INGOT_REQUIRE(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, visit_attribute, &reader) >=
                     0,
                 INGOT_BAD_INPUT, "the attributes are damaged");
@@ -273,7 +273,7 @@ static void close_slab(slab *rows) {
 }
 
 static slab select_rows(hid_t dataset, hsize_t first, hsize_t count) {
-  slab rows = {H5I_INVALID_HID, H5Dget_space(dataset)};
+  slab rows = {.in_memory = H5I_INVALID_HID, .in_file = H5Dget_space(dataset)};
   hsize_t start[H5S_MAX_RANK] = {first};
   hsize_t shape[H5S_MAX_RANK];
   const int rank = H5Sget_simple_extent_dims(rows.in_file, shape, NULL);

@@ -55,7 +55,7 @@ static bool read_as_child(hid_t (*open_file)(const void *context), const void *c
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
   for (size_t i = 0; i < INGOT_COUNT(fatal); i++) signal(fatal[i], SIG_DFL);
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  setrlimit(RLIMIT_CORE, &(struct rlimit){.rlim_cur = 0, .rlim_max = 0});
   close(STDERR_FILENO);
   restart_clock();
   const hid_t file = open_file(context);

@@ -58,7 +58,8 @@ static ingot_status create_empty(hid_t group, const char *name, hid_t type, int 
                  ? H5Dopen2(group, name, H5P_DEFAULT)
                  : H5Dcreate2(group, name, type, extent, H5P_DEFAULT, creation, H5P_DEFAULT);
   INGOT_REQUIRE(*dataset >= 0, INGOT_FAILED, "cannot create '%s'", name);
-  const ingot_extent place = {H5Dget_offset(*dataset), H5Dget_storage_size(*dataset)};
+  const ingot_extent place = {.offset = H5Dget_offset(*dataset),
+                              .size = H5Dget_storage_size(*dataset)};
   return place.size ? ingot_buffer_append(extents, &place, sizeof place, error) : INGOT_OK;
 }
 

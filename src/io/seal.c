@@ -55,7 +55,7 @@ static ingot_status hash_around(const medium *from, uint64_t end, const ingot_ex
   XXH3_64bits_reset(state);
   uint64_t at = 0;
   for (size_t i = 0; i <= count; i++) {
-    const ingot_extent gap = i < count ? extents[i] : (ingot_extent){end, 0};
+    const ingot_extent gap = i < count ? extents[i] : (ingot_extent){.offset = end, .size = 0};
     if (gap.offset < at || gap.offset > end || gap.size > end - gap.offset) return refuse(error);
     while (at < gap.offset) {
       char block[1 << 16];

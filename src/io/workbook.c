@@ -154,8 +154,10 @@ static ingot_status close_in_styles(void *context, const char *tag,
 static ingot_status read_styles(reader *self, const char *part, ingot_error *error) {
   INGOT_ALLOCATE(&self->book->arena, self->formats, MOST_FORMAT_IDS);
   for (unsigned long id = 0; id < MOST_FORMAT_IDS; id++) self->formats[id] = built_in_style(id);
-  return ingot_workbook_parse(self->book, part,
-                              (ingot_xml_handlers){open_in_styles, close_in_styles, self}, error);
+  return ingot_workbook_parse(
+      self->book, part,
+      (ingot_xml_handlers){.open = open_in_styles, .close = close_in_styles, .context = self},
+      error);
 }
 
 ingot_status ingot_workbook_open(const void *bytes, size_t size, ingot_workbook *book,

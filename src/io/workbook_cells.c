@@ -152,6 +152,7 @@ ingot_status ingot_workbook_read(ingot_workbook *book, const ingot_worksheet *wo
                                  ingot_error *error) {
   INGOT_SCOPED(free_reader)
   reader self = {.book = book, .sheet = sheet, .merges = merges, .most_rows = most_rows};
-  return ingot_workbook_parse(book, worksheet->part,
-                              (ingot_xml_handlers){open_tag, close_tag, &self}, error);
+  return ingot_workbook_parse(
+      book, worksheet->part,
+      (ingot_xml_handlers){.open = open_tag, .close = close_tag, .context = &self}, error);
 }

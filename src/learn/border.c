@@ -41,8 +41,9 @@ static quadratic expand(size_t count, const double *x, const double *y, const do
     t += sides[i] * within;
   }
   const double penalty = (border.slope_x * border.slope_x + border.slope_y * border.slope_y) / 2;
-  return (quadratic){
-      loss + penalty, {xx + .5, xy, sx, xy, yy + .5, sy, sx, sy, n + 1e-12}, {tx, ty, t}};
+  return (quadratic){.loss = loss + penalty,
+                     .matrix = {xx + .5, xy, sx, xy, yy + .5, sy, sx, sy, n + 1e-12},
+                     .right = {tx, ty, t}};
 }
 
 ingot_border ingot_border_fit(size_t count, const double *x, const double *y, const double *sides) {

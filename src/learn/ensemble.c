@@ -39,7 +39,7 @@ static void add_member(const ingot_member *member, const workspace *work) {
 ingot_status ingot_ensemble_predict(ingot_ensemble ensemble, ingot_simd path, ingot_matrix inputs,
                                     double *means, double *gradients, ingot_error *error) {
   INGOT_SCRATCH(arena);
-  workspace work = {path};
+  workspace work = {.path = path};
   size_t largest = 0;
   for (size_t m = 0; m < ensemble.count; m++) {
     const size_t size = ingot_network_tile_size(&ensemble.members[m].network);

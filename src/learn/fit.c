@@ -109,8 +109,11 @@ ingot_status ingot_network_fit(ingot_network *network, ingot_matrix inputs, ingo
                                const double *weights, const ingot_fit_schedule *schedule,
                                ingot_random *random, double *loss, ingot_error *error) {
   INGOT_SCRATCH(arena);
-  fitter f = {network, schedule->loss, ingot_simd_best(),
-              (inputs.rows + INGOT_TILE - 1) / INGOT_TILE, (size_t)schedule->batch_tiles};
+  fitter f = {.network = network,
+              .loss = schedule->loss,
+              .path = ingot_simd_best(),
+              .tile_count = (inputs.rows + INGOT_TILE - 1) / INGOT_TILE,
+              .batch_tiles = (size_t)schedule->batch_tiles};
   INGOT_REQUIRE(f.tile_count > 0, INGOT_FAILED, "there is nothing to fit a network to");
   if (f.batch_tiles == 0 || f.batch_tiles > f.tile_count) f.batch_tiles = f.tile_count;
   INGOT_TRY(pack(&f, inputs, targets, weights, random, &arena, error));

@@ -26,7 +26,7 @@ ingot_status ingot_folds_deal(size_t sample_count, const uint64_t *groups, int w
   const uint64_t seed = ingot_random_bits(random);
   for (size_t i = 0; i < sample_count; i++) {
     ingot_random stream = ingot_random_stream(seed, groups ? groups[i] : i);
-    entries[i] = (shuffled_row){ingot_random_bits(&stream), i};
+    entries[i] = (shuffled_row){.place = ingot_random_bits(&stream), .sample = i};
   }
   qsort(entries, sample_count, sizeof *entries, by_place);
   int fold = 0;
@@ -49,8 +49,8 @@ ingot_status ingot_folds_split(ingot_folds folds, int fold, ingot_arena *arena,
   INGOT_ALLOCATE(arena, indices, folds.sample_count);
   for (size_t i = 0; i < folds.sample_count; i++)
     if (folds.of[i] != fold) indices[count++] = i;
-  *training = (ingot_subset){count, indices};
-  *held_out = (ingot_subset){folds.sample_count - count, indices + count};
+  *training = (ingot_subset){.count = count, .indices = indices};
+  *held_out = (ingot_subset){.count = folds.sample_count - count, .indices = indices + count};
   for (size_t i = 0; i < folds.sample_count; i++)
     if (folds.of[i] == fold) indices[count++] = i;
   return INGOT_OK;

@@ -160,8 +160,13 @@ ingot_status ingot_gaussian_process_tune(const ingot_covariance *covariance, con
   double *centres, value;
   INGOT_ALLOCATE(&arena, centres, count);
   memcpy(centres, parameters, count * sizeof *centres);
-  posterior p = {covariance, targets, centres, spreads};
+  posterior p = {
+      .covariance = covariance, .targets = targets, .centres = centres, .spreads = spreads};
   INGOT_TRY(ingot_matrix_create(&arena, n, n, &p.work, error));
-  const ingot_objective objective = {count, evaluate_posterior, &p, most_steps, .tolerance = .01};
+  const ingot_objective objective = {.count = count,
+                                     .evaluate = evaluate_posterior,
+                                     .context = &p,
+                                     .most_steps = most_steps,
+                                     .tolerance = .01};
   return ingot_minimize(&objective, parameters, &value, error);
 }

@@ -44,7 +44,8 @@ static ingot_interval fit_scale(bool even, ingot_subset samples, const double *m
   ingot_interval best = {0};
   for (int tenths = 0; tenths <= 10; tenths++)
     for (int step = -4; step <= 6; step++) {
-      const ingot_interval trial = {tenths / 10.0, exp2(step / 2.0) / typical, .even = even};
+      const ingot_interval trial = {
+          .power = tenths / 10.0, .growth = exp2(step / 2.0) / typical, .even = even};
       const double value = misfit(&trial, samples, measured, predicted, distances);
       if (value < least) {
         least = value;

@@ -6,7 +6,8 @@ ingot_status ingot_kd_tree_create(size_t count, size_t dimensions, const float *
                                   ingot_arena *arena, ingot_kd_tree *tree, ingot_error *error) {
   size_t leaves = 1;
   while (leaves * INGOT_KD_LEAF < count) leaves *= 2;
-  *tree = (ingot_kd_tree){count, dimensions, points, .node_count = 2 * leaves - 1};
+  *tree = (ingot_kd_tree){
+      .count = count, .dimensions = dimensions, .points = points, .node_count = 2 * leaves - 1};
   INGOT_ALLOCATE(arena, tree->order, count);
   INGOT_ALLOCATE(arena, tree->nodes, tree->node_count);
   INGOT_ALLOCATE(arena, tree->boxes, 2 * dimensions * tree->node_count);
@@ -59,15 +60,15 @@ static void split(const ingot_kd_tree *tree, size_t dimension, long first, long 
 }
 
 void ingot_kd_tree_rebuild(ingot_kd_tree *tree) {
-  tree->nodes[0] = (ingot_kd_node){0, (uint32_t)tree->count};
+  tree->nodes[0] = (ingot_kd_node){.first = 0, .end = (uint32_t)tree->count};
   for (size_t n = 0; n < tree->node_count; n++) {
     const ingot_kd_node node = tree->nodes[n];
     const size_t dimension = enclose(tree, n);
     if (ingot_kd_is_leaf(tree, n)) continue;
     const uint32_t middle = node.first + (node.end - node.first) / 2;
     split(tree, dimension, node.first, middle, (long)node.end - 1);
-    tree->nodes[2 * n + 1] = (ingot_kd_node){node.first, middle};
-    tree->nodes[2 * n + 2] = (ingot_kd_node){middle, node.end};
+    tree->nodes[2 * n + 1] = (ingot_kd_node){.first = node.first, .end = middle};
+    tree->nodes[2 * n + 2] = (ingot_kd_node){.first = middle, .end = node.end};
   }
 }
 
@@ -112,7 +113,7 @@ static void visit(const search *s, size_t node) {
     return;
   }
   for (size_t i = tree->nodes[node].first; i < tree->nodes[node].end; i++) {
-    ingot_neighbour found = {0, tree->order[i]};
+    ingot_neighbour found = {.square = 0, .point = tree->order[i]};
     const float *point = tree->points + found.point * tree->dimensions;
     for (size_t j = 0; j < tree->dimensions; j++)
       found.square += (point[j] - s->centre[j]) * (point[j] - s->centre[j]);
@@ -122,6 +123,11 @@ static void visit(const search *s, size_t node) {
 
 void ingot_kd_tree_neighbours(const ingot_kd_tree *tree, size_t point, size_t count,
                               ingot_neighbour *neighbours) {
-  for (size_t i = 0; i < count; i++) neighbours[i] = (ingot_neighbour){INFINITY};
-  visit(&(search){tree, tree->points + point * tree->dimensions, point, count, neighbours}, 0);
+  for (size_t i = 0; i < count; i++) neighbours[i] = (ingot_neighbour){.square = INFINITY};
+  visit(&(search){.tree = tree,
+                  .centre = tree->points + point * tree->dimensions,
+                  .point = point,
+                  .count = count,
+                  .heap = neighbours},
+        0);
 }

@@ -119,8 +119,11 @@ static ingot_status contract_matern(void *samples, const double *parameters, ing
 }
 
 ingot_covariance ingot_matern_covariance(ingot_matrix *samples) {
-  return (ingot_covariance){samples->rows, INGOT_MATERN_LENGTHS + samples->columns, fill_matern,
-                            contract_matern, samples};
+  return (ingot_covariance){.sample_count = samples->rows,
+                            .parameter_count = INGOT_MATERN_LENGTHS + samples->columns,
+                            .fill = fill_matern,
+                            .contract = contract_matern,
+                            .context = samples};
 }
 
 static ingot_status fill_rbf(void *samples, const double *parameters, ingot_matrix covariance,
@@ -134,6 +137,9 @@ static ingot_status contract_rbf(void *samples, const double *parameters, ingot_
 }
 
 ingot_covariance ingot_rbf_covariance(ingot_matrix *samples) {
-  return (ingot_covariance){samples->rows, INGOT_MATERN_LENGTHS + samples->columns, fill_rbf,
-                            contract_rbf, samples};
+  return (ingot_covariance){.sample_count = samples->rows,
+                            .parameter_count = INGOT_MATERN_LENGTHS + samples->columns,
+                            .fill = fill_rbf,
+                            .contract = contract_rbf,
+                            .context = samples};
 }

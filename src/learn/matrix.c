@@ -10,7 +10,7 @@ bool ingot_matrix_row_is_finite(ingot_matrix matrix, size_t row) {
 
 ingot_status ingot_matrix_create(ingot_arena *arena, size_t rows, size_t columns,
                                  ingot_matrix *matrix, ingot_error *error) {
-  *matrix = (ingot_matrix){rows, columns, NULL};
+  *matrix = (ingot_matrix){.rows = rows, .columns = columns, .values = NULL};
   INGOT_ALLOCATE(arena, matrix->values, rows * columns);
   return INGOT_OK;
 }

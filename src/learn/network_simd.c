@@ -154,8 +154,15 @@ void INGOT_SIMD_NAME(ingot_network_forward)(const ingot_network *network, float 
     const int inputs = network->widths[layer];
     const int outputs = network->widths[layer + 1];
     ingot_floats *to = from + inputs * TILE_VECTORS;
-    const product p = {weights, weights + inputs * outputs, outputs, inputs, inputs, 1, from, NULL,
-                       to};
+    const product p = {.weights = weights,
+                       .biases = weights + inputs * outputs,
+                       .rows = outputs,
+                       .depth = inputs,
+                       .row_stride = inputs,
+                       .stride = 1,
+                       .from = from,
+                       .values = NULL,
+                       .to = to};
     multiply(&p, network->activations[layer], true);
     weights += (inputs + 1) * outputs;
     from = to;
@@ -178,7 +185,15 @@ void INGOT_SIMD_NAME(ingot_network_backward)(const ingot_network *network, const
     ingot_floats *to = from - inputs * TILE_VECTORS;
     weights -= (inputs + 1) * outputs;
     values -= inputs * TILE_VECTORS;
-    const product p = {weights, NULL, inputs, outputs, 1, inputs, from, values, to};
+    const product p = {.weights = weights,
+                       .biases = NULL,
+                       .rows = inputs,
+                       .depth = outputs,
+                       .row_stride = 1,
+                       .stride = inputs,
+                       .from = from,
+                       .values = values,
+                       .to = to};
     multiply(&p, layer ? network->activations[layer - 1] : INGOT_LINEAR, false);
     from = to;
   }

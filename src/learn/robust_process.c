@@ -81,7 +81,8 @@ static ingot_status select_samples(const ingot_robust_samples *samples, ingot_su
   }
   *part = (uneven){.samples = {.targets = targets, .weights = weights, .classes = classes}};
   INGOT_ALLOCATE(arena, part->noise_factors, rows.count);
-  return ingot_matrix_select(samples->inputs, rows, (ingot_subset){samples->inputs.columns}, arena,
+  return ingot_matrix_select(samples->inputs, rows,
+                             (ingot_subset){.count = samples->inputs.columns}, arena,
                              &part->samples.inputs, error);
 }
 
@@ -161,7 +162,8 @@ static ingot_status add_means(uneven *all, const double *parameters, double shar
   for (size_t first = 0; first < points.rows; first += BLOCK) {
     double own[BLOCK];
     cross.rows = points.rows - first < BLOCK ? points.rows - first : BLOCK;
-    const ingot_matrix block = {cross.rows, points.columns, ingot_matrix_row(points, first)};
+    const ingot_matrix block = {
+        .rows = cross.rows, .columns = points.columns, .values = ingot_matrix_row(points, first)};
     INGOT_TRY(ingot_matern_cross(parameters, block, samples->inputs, cross, error));
     ingot_gaussian_process_predict(&process, cross, own, NULL);
     cblas_daxpy((int)cross.rows, share, own, 1, means + first, 1);

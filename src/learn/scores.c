@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 ingot_scores ingot_score(ingot_subset samples, const double *measured, const double *predicted) {
-  if (samples.count == 0) return (ingot_scores){0, NAN, NAN, NAN, NAN, NAN, NAN};
+  if (samples.count == 0)
+    return (ingot_scores){
+        .count = 0, .mae = NAN, .rmse = NAN, .bias = NAN, .mape = NAN, .within_20 = NAN, .r2 = NAN};
   const double share = 1 / (double)samples.count;
   ingot_scores scores = {.count = samples.count};
   double mean = 0;

@@ -73,7 +73,7 @@ ingot_status ingot_shapley_values(const ingot_shapley *game, const double *point
   const size_t sets =
       (size_t)1 << (features < game->most_enumerated ? features : game->most_enumerated);
   const size_t most = sets > 2 * features ? sets : 2 * features;
-  contest c = {game, point, .values = values};
+  contest c = {.game = game, .point = point, .values = values};
   INGOT_ALLOCATE(&scratch, c.players, features);
   INGOT_ALLOCATE(&scratch, c.order, features);
   INGOT_ALLOCATE(&scratch, c.worths, most * game->output_count);

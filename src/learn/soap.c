@@ -32,11 +32,11 @@ static layer layer_at(const ingot_network *network, int index, float *state) {
   const int n = network->widths[index] + 1;
   float *right = state + 2 * m * m;
   float *moments = right + 2 * n * n;
-  return (layer){{m, state, state + m * m},
-                 {n, right, right + n * n},
-                 moments,
-                 moments + m * n,
-                 state_count_of(m, n)};
+  return (layer){.left = {.size = m, .covariance = state, .basis = state + m * m},
+                 .right = {.size = n, .covariance = right, .basis = right + n * n},
+                 .means = moments,
+                 .squares = moments + m * n,
+                 .state_count = state_count_of(m, n)};
 }
 
 ingot_status ingot_soap_create(ingot_arena *arena, const ingot_network *network, ingot_soap *soap,

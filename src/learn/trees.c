@@ -75,7 +75,9 @@ static bool draw_cut(const grower *g, range node, size_t column, cut *drawn) {
     sums[side] += g->targets[g->samples.order[i]];
     counts[side]++;
   }
-  *drawn = (cut){column, threshold, sums[0] * sums[0] / counts[0] + sums[1] * sums[1] / counts[1]};
+  *drawn = (cut){.column = column,
+                 .threshold = threshold,
+                 .merit = sums[0] * sums[0] / counts[0] + sums[1] * sums[1] / counts[1]};
   return true;
 }
 
@@ -98,7 +100,8 @@ static void grow(const grower *g, range samples, range points) {
   while (samples.end - samples.first > 1 && choose_cut(g, samples, &best)) {
     const size_t sample = partition(&g->samples, samples, best);
     const size_t point = partition(&g->points, points, best);
-    grow(g, (range){samples.first, sample}, (range){points.first, point});
+    grow(g, (range){.first = samples.first, .end = sample},
+         (range){.first = points.first, .end = point});
     samples.first = sample;
     points.first = point;
   }
@@ -112,7 +115,11 @@ ingot_status ingot_trees_predict(ingot_matrix samples, const double *targets, in
                                  size_t tries, ingot_random *random, ingot_matrix points,
                                  double *means, ingot_error *error) {
   INGOT_SCRATCH(arena);
-  grower g = {.targets = targets, samples.columns, tries, .random = random, means};
+  grower g = {.targets = targets,
+              .column_count = samples.columns,
+              .tries = tries,
+              .random = random,
+              .sums = means};
   INGOT_TRY(populate(samples, &arena, &g.samples, error));
   INGOT_TRY(populate(points, &arena, &g.points, error));
   INGOT_ALLOCATE(&arena, g.columns, samples.columns);
@@ -121,7 +128,7 @@ ingot_status ingot_trees_predict(ingot_matrix samples, const double *targets, in
   for (int tree = 0; tree < tree_count; tree++) {
     for (uint32_t i = 0; i < samples.rows; i++) g.samples.order[i] = i;
     for (uint32_t i = 0; i < points.rows; i++) g.points.order[i] = i;
-    grow(&g, (range){0, samples.rows}, (range){0, points.rows});
+    grow(&g, (range){.first = 0, .end = samples.rows}, (range){.first = 0, .end = points.rows});
   }
   for (size_t i = 0; i < points.rows; i++) means[i] /= tree_count;
   return INGOT_OK;

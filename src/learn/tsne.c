@@ -49,7 +49,7 @@ static void weigh(size_t count, const ingot_neighbour *near, double perplexity, 
     precision = isinf(high) ? 2 * precision : (low + high) / 2;
   }
   for (size_t j = 0; j < count; j++)
-    edges[j] = (edge){(float)(share * edges[j].weight / total), near[j].point};
+    edges[j] = (edge){.weight = (float)(share * edges[j].weight / total), .point = near[j].point};
 }
 
 static void copy_rows(ingot_matrix points, const uint32_t *rows, float *values) {
@@ -167,7 +167,7 @@ ingot_status ingot_tsne(ingot_matrix points, const ingot_tsne_settings *settings
   INGOT_SCRATCH(scratch);
   const double perplexity =
       fmin(settings->perplexity ? settings->perplexity : 30, (double)(points.rows - 1) / 3);
-  embedding e = {points.rows, (size_t)lround(3 * perplexity)};
+  embedding e = {.count = points.rows, .degree = (size_t)lround(3 * perplexity)};
   ingot_progress progress = ingot_progress_begin(settings->progress, "t-SNE", "steps", 0, STEPS);
   INGOT_TRY(connect(points, perplexity, &scratch, &e, error));
   INGOT_TRY(start(points, settings->seed, &scratch, &e, error));

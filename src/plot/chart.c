@@ -79,9 +79,10 @@ static double widest_name(const ingot_plot_view *view, const ingot_plot_ruler *r
                           double limit) {
   double widest = 0;
   for (size_t i = 0; i < ruler->tick_count; i++)
-    widest = fmax(widest,
-                  ingot_plot_lettering_width(view->cr, ruler->ticks[i].name,
-                                             (ingot_plot_lettering){INGOT_PLOT_FONT_TICK, limit}));
+    widest =
+        fmax(widest, ingot_plot_lettering_width(
+                         view->cr, ruler->ticks[i].name,
+                         (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK, .limit = limit}));
   return widest;
 }
 
@@ -93,7 +94,8 @@ static bool names_collide(const ingot_plot_view *view) {
     if (!tick->name) continue;
     const double at = ingot_plot_ruler_share(&view->x, tick->value) * view->width;
     const double width = ingot_plot_lettering_width(
-        view->cr, tick->name, (ingot_plot_lettering){INGOT_PLOT_FONT_TICK, name_limit});
+        view->cr, tick->name,
+        (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK, .limit = name_limit});
     if (fabs(at - last_at) < (width + last_width) / 2 + 4) return true;
     last_at = at;
     last_width = width;
@@ -151,8 +153,13 @@ static double y_names_depth(const ingot_plot_view *view) {
 
 static ingot_plot_lettering x_name_style(const ingot_plot_view *view) {
   if (view->slanted_names)
-    return (ingot_plot_lettering){INGOT_PLOT_FONT_TICK, slanted_limit, 1, 0.3, 45};
-  return (ingot_plot_lettering){INGOT_PLOT_FONT_TICK, name_limit, 0.5, 0};
+    return (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK,
+                                  .limit = slanted_limit,
+                                  .along = 1,
+                                  .across = 0.3,
+                                  .angle = 45};
+  return (ingot_plot_lettering){
+      .size = INGOT_PLOT_FONT_TICK, .limit = name_limit, .along = 0.5, .across = 0};
 }
 
 ingot_status ingot_plot_chart_arrange(ingot_plot_view *view, ingot_error *error) {
@@ -177,7 +184,9 @@ static void draw_ticks(const ingot_plot_view *view, bool of_x) {
   cairo_t *cr = view->cr;
   const ingot_plot_ruler *ruler = of_x ? &view->x : &view->y;
   const ingot_plot_lettering style =
-      of_x ? x_name_style(view) : (ingot_plot_lettering){INGOT_PLOT_FONT_TICK, name_limit, 1, 0.5};
+      of_x ? x_name_style(view)
+           : (ingot_plot_lettering){
+                 .size = INGOT_PLOT_FONT_TICK, .limit = name_limit, .along = 1, .across = 0.5};
   const ingot_plot_point out = {of_x ? 0 : -1, of_x ? 1 : 0};
   double last_named = NAN;
   for (size_t i = 0; i < ruler->tick_count; i++) {
@@ -228,11 +237,15 @@ ingot_status ingot_plot_chart_draw(const ingot_plot_view *view, ingot_error *err
   cairo_stroke(cr);
   draw_ticks(view, true);
   draw_ticks(view, false);
-  ingot_plot_lettering_draw(cr, panel->x.label, view->width / 2,
-                            view->height + x_names_depth(view) + 4,
-                            (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL, view->width, 0.5, 0});
   ingot_plot_lettering_draw(
-      cr, panel->y.label, -y_names_depth(view) - 7, view->height / 2,
-      (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL, view->height + 8, 0.5, 1, 90});
+      cr, panel->x.label, view->width / 2, view->height + x_names_depth(view) + 4,
+      (ingot_plot_lettering){
+          .size = INGOT_PLOT_FONT_LABEL, .limit = view->width, .along = 0.5, .across = 0});
+  ingot_plot_lettering_draw(cr, panel->y.label, -y_names_depth(view) - 7, view->height / 2,
+                            (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL,
+                                                   .limit = view->height + 8,
+                                                   .along = 0.5,
+                                                   .across = 1,
+                                                   .angle = 90});
   return INGOT_OK;
 }

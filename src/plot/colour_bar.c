@@ -22,7 +22,7 @@ static bool survey(const ingot_plot_panel *panel, ingot_plot_extent *extent) {
 static ingot_status make_flat(ingot_plot_view *view, double value, ingot_error *error) {
   const double half = fmax(fabs(value), 1);
   ingot_plot_ruler *ruler = &view->bar.ruler;
-  *ruler = (ingot_plot_ruler){value - half, value + half, .tick_count = 1};
+  *ruler = (ingot_plot_ruler){.start = value - half, .end = value + half, .tick_count = 1};
   view->bar.flat = true;
   view->bar.bands = 1;
   INGOT_ALLOCATE(view->arena, ruler->ticks, 1);
@@ -36,7 +36,7 @@ static ingot_status make_bands(ingot_plot_view *view, double low, double high, i
   const double step = ingot_plot_round_step((high - low) / MOST_BANDS);
   const double first = floor(low / step + 1e-6);
   const double last = ceil(high / step - 1e-6);
-  view->bar.ruler = (ingot_plot_ruler){first * step, last * step};
+  view->bar.ruler = (ingot_plot_ruler){.start = first * step, .end = last * step};
   view->bar.bands = (int)(last - first);
   double labels = ingot_plot_round_step(fmax(step, (last - first) * step / (MOST_LABELS + 1)));
   if (fabs(remainder(labels / step, 1)) > 0.1) labels = 2 * step;
@@ -46,8 +46,9 @@ static ingot_status make_bands(ingot_plot_view *view, double low, double high, i
 static double names_width(const ingot_plot_view *view) {
   double widest = 0;
   for (size_t i = 0; i < view->bar.ruler.tick_count; i++)
-    widest = fmax(widest, ingot_plot_lettering_width(view->cr, view->bar.ruler.ticks[i].name,
-                                                     (ingot_plot_lettering){INGOT_PLOT_FONT_TICK}));
+    widest = fmax(widest,
+                  ingot_plot_lettering_width(view->cr, view->bar.ruler.ticks[i].name,
+                                             (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK}));
   return INGOT_PLOT_TICK_LENGTH + gap + widest;
 }
 
@@ -144,9 +145,13 @@ void ingot_plot_colour_bar_draw(const ingot_plot_view *view) {
     cairo_rel_line_to(cr, INGOT_PLOT_TICK_LENGTH, 0);
     cairo_stroke(cr);
     ingot_plot_lettering_draw(cr, tick->name, right + INGOT_PLOT_TICK_LENGTH + gap, y,
-                              (ingot_plot_lettering){INGOT_PLOT_FONT_TICK, .across = 0.5});
+                              (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK, .across = 0.5});
   }
-  ingot_plot_lettering_draw(
-      cr, view->panel->scale.label, right + names_width(view) + 5, view->height / 2,
-      (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL, view->height, 0.5, 0, 90});
+  ingot_plot_lettering_draw(cr, view->panel->scale.label, right + names_width(view) + 5,
+                            view->height / 2,
+                            (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL,
+                                                   .limit = view->height,
+                                                   .along = 0.5,
+                                                   .across = 0,
+                                                   .angle = 90});
 }

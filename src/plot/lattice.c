@@ -72,13 +72,13 @@ static ingot_plot_outline_point locate(const ingot_plot_lattice *lattice, int pl
   ingot_plot_lattice_position(lattice, b, &end.x, &end.y);
   const double *values = lattice->values;
   const double share = stepped ? 0.5 : (level - values[a]) / (values[b] - values[a]);
-  return (ingot_plot_outline_point){start.x + share * (end.x - start.x),
-                                    start.y + share * (end.y - start.y)};
+  return (ingot_plot_outline_point){.x = start.x + share * (end.x - start.x),
+                                    .y = start.y + share * (end.y - start.y)};
 }
 
 static ingot_status link_places(const ingot_plot_lattice *lattice, int from, int to,
                                 ingot_buffer *segments, ingot_error *error) {
-  const segment added = {from, to, lattice->links[from]};
+  const segment added = {.from = from, .to = to, .next = lattice->links[from]};
   INGOT_TRY(ingot_buffer_append(segments, &added, sizeof added, error));
   lattice->links[from] = (int)(segments->size / sizeof added);
   return INGOT_OK;

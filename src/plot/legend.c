@@ -11,7 +11,8 @@ static const double key_height = 7.5;
 static const double key_gap = 4;
 static const double entry_gap = 10;
 static const double pitch = 11.5;
-static const ingot_plot_lettering style = {INGOT_PLOT_FONT_TICK - 0.5, 210, 0, 0.5};
+static const ingot_plot_lettering style = {
+    .size = INGOT_PLOT_FONT_TICK - 0.5, .limit = 210, .along = 0, .across = 0.5};
 
 static bool is_listed(const ingot_plot_view *view, const char *label) {
   for (size_t i = 0; i < view->entry_count; i++)

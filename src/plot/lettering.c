@@ -74,7 +74,7 @@ static void read_line(cairo_t *cr, const char *text, ingot_plot_lettering style,
     letter *next = &out->letters[out->count++];
     *next = (letter){.level = level};
     if (!is_character(code))
-      *next = (letter){"\uFFFD", level};
+      *next = (letter){.bytes = "\uFFFD", .level = level};
     else if (code < 0x20 || (code >= 0x7F && code < 0xA0))
       next->bytes[0] = ' ';
     else
@@ -86,7 +86,7 @@ static void read_line(cairo_t *cr, const char *text, ingot_plot_lettering style,
 
 /* Names that are alike mostly differ at an end, so it is the middle that goes. */
 static void cut_middle(cairo_t *cr, line *text, double room) {
-  const letter dots = {"\u2026", 0, advance(cr, "\u2026")};
+  const letter dots = {.bytes = "\u2026", .level = 0, .width = advance(cr, "\u2026")};
   int head = 0;
   int tail = 0;
   text->width = dots.width;

@@ -284,7 +284,8 @@ static void draw_texts(const ingot_plot_view *view, const ingot_plot_layer *laye
   for (size_t i = 0; i < layer->count; i++) {
     const ingot_plot_point at = place(view, layer, layer->x[i], layer->y[i]);
     if (!(at.x >= 0 && at.x <= view->width && at.y >= 0 && at.y <= view->height)) continue;
-    ingot_plot_lettering style = {INGOT_PLOT_FONT_SMALL, view->width / 2 - 4, .halo = true};
+    ingot_plot_lettering style = {
+        .size = INGOT_PLOT_FONT_SMALL, .limit = view->width / 2 - 4, .halo = true};
     style.along =
         at.x + 4 + ingot_plot_lettering_width(view->cr, layer->texts[i], style) > view->width;
     style.across = at.y > 10;

@@ -135,7 +135,7 @@ static double line_up(page *sheet, bool columns, double start) {
 }
 
 static ingot_plot_lettering caption_style(const page *sheet) {
-  return (ingot_plot_lettering){INGOT_PLOT_FONT_SMALL, sheet->width - 2 * border};
+  return (ingot_plot_lettering){.size = INGOT_PLOT_FONT_SMALL, .limit = sheet->width - 2 * border};
 }
 
 /* Lays out the page with the frames' present sizes. */
@@ -254,18 +254,20 @@ static ingot_status draw_panel(const ingot_plot_view *view, size_t index, bool a
   if (!has_data(view->panel))
     ingot_plot_lettering_draw(
         cr, "no values", view->width / 2, view->height * (ternary ? 2.0 / 3 : 0.5),
-        (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL, 0, 0.5, 0.5, .halo = true});
+        (ingot_plot_lettering){
+            .size = INGOT_PLOT_FONT_LABEL, .limit = 0, .along = 0.5, .across = 0.5, .halo = true});
   const double top = 2 - view->margins.top;
   /* Over a triangle's middle, a title would seem to belong to the top corner's name. */
   const double title_x = ternary ? (alone ? 0 : 14) - view->margins.left : view->width / 2;
   ingot_plot_lettering_draw(cr, view->panel->title, title_x, top + 0.7,
-                            (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL,
-                                                   view->width - (alone ? 0 : 14),
-                                                   ternary ? 0 : 0.5});
+                            (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL,
+                                                   .limit = view->width - (alone ? 0 : 14),
+                                                   .along = ternary ? 0 : 0.5});
   const char letter[] = {(char)('a' + index % 26), index < 26 ? '\0' : '\'', '\0'};
   if (!alone)
-    ingot_plot_lettering_draw(cr, letter, -view->margins.left, top,
-                              (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL + 1, .bold = true});
+    ingot_plot_lettering_draw(
+        cr, letter, -view->margins.left, top,
+        (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL + 1, .bold = true});
   return INGOT_OK;
 }
 
@@ -282,9 +284,10 @@ static ingot_status draw(page *sheet, cairo_t *cr, ingot_error *error) {
     cairo_restore(cr);
   }
   ingot_plot_colour_use(cr, ingot_plot_colour_grey(0));
-  ingot_plot_lettering_draw(
-      cr, plot->title, sheet->width / 2, border + 1,
-      (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL + 1.5, sheet->width - 2 * border, 0.5});
+  ingot_plot_lettering_draw(cr, plot->title, sheet->width / 2, border + 1,
+                            (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL + 1.5,
+                                                   .limit = sheet->width - 2 * border,
+                                                   .along = 0.5});
   ingot_plot_colour_use(cr, ingot_plot_colour_grey(0.3));
   ingot_plot_lettering_paragraph(cr, plot->caption, border, sheet->caption_top,
                                  caption_style(sheet), true);
@@ -293,7 +296,7 @@ static ingot_status draw(page *sheet, cairo_t *cr, ingot_error *error) {
 
 /* Unhinted text measures the same on every kind of surface. */
 static canvas open_canvas(cairo_surface_t *surface) {
-  const canvas opened = {surface, cairo_create(surface)};
+  const canvas opened = {.surface = surface, .cr = cairo_create(surface)};
   if (cairo_surface_get_type(surface) == CAIRO_SURFACE_TYPE_IMAGE)
     cairo_scale(opened.cr, INGOT_PLOT_PIXELS_PER_POINT, INGOT_PLOT_PIXELS_PER_POINT);
   cairo_font_options_t *options = cairo_font_options_create();

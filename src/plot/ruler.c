@@ -4,7 +4,8 @@
 static const double slack = 1e-6; /* of a step: a tick this near an end belongs to the range */
 
 ingot_plot_extent ingot_plot_extent_empty(bool log) {
-  return (ingot_plot_extent){log, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
+  return (ingot_plot_extent){
+      .log = log, .tight = {INFINITY, -INFINITY}, .loose = {INFINITY, -INFINITY}};
 }
 
 static void widen(double range[2], double low, double high) {
@@ -130,7 +131,7 @@ static ingot_status name_ticks(const ingot_plot_axis *axis, ingot_arena *arena,
     const double value = axis->positions ? axis->positions[i] : (double)i;
     const double share = ingot_plot_ruler_share(ruler, value);
     if (share >= -slack && share <= 1 + slack)
-      ruler->ticks[ruler->tick_count++] = (ingot_plot_tick){value, axis->names[i]};
+      ruler->ticks[ruler->tick_count++] = (ingot_plot_tick){.value = value, .name = axis->names[i]};
   }
   return INGOT_OK;
 }
@@ -148,7 +149,8 @@ ingot_status ingot_plot_ruler_make(const ingot_plot_axis *axis, const ingot_plot
     ingot_plot_extent_add(&spanned, axis->positions[i], true);
   double low, high;
   choose_range(axis, &spanned, &low, &high);
-  *ruler = (ingot_plot_ruler){axis->reversed ? high : low, axis->reversed ? low : high, axis->log};
+  *ruler = (ingot_plot_ruler){
+      .start = axis->reversed ? high : low, .end = axis->reversed ? low : high, .log = axis->log};
 
   if (axis->bare) return INGOT_OK;
   if (axis->name_count) return name_ticks(axis, arena, ruler, error);

@@ -9,8 +9,8 @@ enum { AXIS_DIVISIONS = 10, LONGEST_SHORTCUT = 24 };
 static const double label_distance = 30;
 static const double tick_length = 4.5;
 static const double outline_tolerance = 0.03;
-static const ingot_plot_lettering corner_style = {INGOT_PLOT_FONT_LABEL, 64, 0.5, 0.5,
-                                                  .bold = true};
+static const ingot_plot_lettering corner_style = {
+    .size = INGOT_PLOT_FONT_LABEL, .limit = 64, .along = 0.5, .across = 0.5, .bold = true};
 
 void ingot_plot_ternary_arrange(ingot_plot_view *view) {
   const char *const *names = view->panel->corners;
@@ -121,8 +121,9 @@ static ingot_status draw_regions(const ingot_plot_view *view, const ingot_plot_l
     char number[24];
     snprintf(number, sizeof number, "%zu", region + 1);
     const ingot_plot_point at = place_node(view, lattice, hearts[region]);
-    ingot_plot_lettering_draw(cr, number, at.x, at.y,
-                              (ingot_plot_lettering){6, 0, 0.5, 0.5, .halo = true});
+    ingot_plot_lettering_draw(
+        cr, number, at.x, at.y,
+        (ingot_plot_lettering){.size = 6, .limit = 0, .along = 0.5, .across = 0.5, .halo = true});
   }
   return INGOT_OK;
 }
@@ -211,8 +212,11 @@ static ingot_status draw_axis(const ingot_plot_view *view, int corner, ingot_err
   const ingot_plot_point way = heading(view, start, corner);
   ingot_plot_lettering_draw(
       cr, label, middle.x - label_distance * way.y, middle.y + label_distance * way.x,
-      (ingot_plot_lettering){INGOT_PLOT_FONT_LABEL, fmax(view->width - corner_style.limit - 8, 20),
-                             0.5, 0.5, angles[corner]});
+      (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL,
+                             .limit = fmax(view->width - corner_style.limit - 8, 20),
+                             .along = 0.5,
+                             .across = 0.5,
+                             .angle = angles[corner]});
   const ingot_plot_point tip = between(view, start, corner, 1);
   ingot_plot_lettering name_style = corner_style;
   if (corner == 2) name_style.limit = view->width;

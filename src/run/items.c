@@ -15,7 +15,8 @@ static const double chunks_wanted = 256, most_cells_in_chunk = 1 << 20, most_ite
 
 ingot_status ingot_items_cut(const ingot_space *space, const ingot_evaluator *evaluator,
                              ingot_cut *cut, ingot_error *error) {
-  const double cost = evaluator->seconds_per_point, batch = (double)evaluator->batch_size;
+  const double cost = evaluator->seconds_per_point;
+  const double batch = (double)evaluator->batch_size;
   const double columns = (double)(space->layout.column_count + evaluator->layout.column_count);
   const double even_share = (double)space->size / chunks_wanted * cost;
   const double seconds = fmin(fmax(even_share, shortest_chunk_seconds), longest_chunk_seconds);
@@ -37,9 +38,11 @@ static ingot_status make_part(void *context, uint64_t item, const ingot_work *wo
   ingot_items *items = context;
   ingot_assembly *assembly = &items->assembly;
   const ingot_evaluator *evaluator = assembly->evaluator;
-  const uint64_t chunk_size = items->cut.chunk_size, variants = (uint64_t)evaluator->variant_count;
+  const uint64_t chunk_size = items->cut.chunk_size;
+  const uint64_t variants = (uint64_t)evaluator->variant_count;
   ingot_rows_clear(&assembly->joined);
-  const uint64_t first = item / variants * chunk_size, size = assembly->space->size;
+  const uint64_t first = item / variants * chunk_size;
+  const uint64_t size = assembly->space->size;
   const uint64_t end = first + chunk_size < size ? first + chunk_size : size;
   for (uint64_t at = first; at < end; at += evaluator->batch_size) {
     if (at > first) INGOT_TRY(ingot_poll(&work->poller, error));
@@ -54,7 +57,7 @@ ingot_status ingot_items_complete(ingot_items *items, const ingot_workers *worke
   const ingot_evaluator *evaluator = items->assembly.evaluator;
   INGOT_TRY(ingot_tasks_prepare(workers, evaluator, 0, notes, error));
   const int variants = evaluator->variant_count;
-  const ingot_tasks tasks = {.first = {INGOT_PART, 0},
+  const ingot_tasks tasks = {.first = {.kind = INGOT_PART, .index = 0},
                              .count = items->cut.item_count,
                              .make = make_part,
                              .context = items,

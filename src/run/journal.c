@@ -67,7 +67,8 @@ static ingot_status scan(ingot_journal *journal, uint64_t file, ingot_error *err
     if (!ingot_file_read_at(descriptor, &found, sizeof found, at))
       return failure(journal, "read", file, error);
     if (!is_sound(&found) || at + sizeof found + found.size > (uint64_t)about.st_size) break;
-    const ingot_journal_entry entry = {found.part, found.size, file, at};
+    const ingot_journal_entry entry = {
+        .part = found.part, .size = found.size, .file = file, .offset = at};
     if (!found.dropped)
       INGOT_TRY(ingot_buffer_append(&journal->entries, &entry, sizeof entry, error));
   }
@@ -129,7 +130,8 @@ ingot_status ingot_journal_append(ingot_journal *journal, uint64_t part, const i
   memcpy(&made.head_size, bytes->data, sizeof made.head_size);
   made.head_hash = ingot_hash(bytes->data, made.head_size);
   made.own_hash = ingot_hash(&made, offsetof(heading, own_hash));
-  const ingot_journal_entry entry = {part, made.size, journal->own_file, journal->own_size};
+  const ingot_journal_entry entry = {
+      .part = part, .size = made.size, .file = journal->own_file, .offset = journal->own_size};
   if (!ingot_file_write_at(journal->writing, &made, sizeof made, entry.offset) ||
       !ingot_file_write_at(journal->writing, bytes->data, made.size, entry.offset + sizeof made) ||
       (flush && !ingot_file_flush(journal->writing)))

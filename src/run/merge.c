@@ -64,7 +64,7 @@ static ingot_status enter_file(merging *self, uint64_t argument, census *found,
   INGOT_REQUIRE(part && whole && ingot_space_read_part(part, &number, &count), INGOT_BAD_INPUT,
                 "%s was not made with --part", path);
   if (!found->parts) {
-    *found = (census){NULL, path, count};
+    *found = (census){.whole = NULL, .first_path = path, .count = count};
     INGOT_TRY(ingot_arena_print(&self->arena, &found->whole, error, "%s", whole));
     INGOT_ALLOCATE(&self->arena, found->parts, count);
   }
@@ -73,7 +73,7 @@ static ingot_status enter_file(merging *self, uint64_t argument, census *found,
   block *entry = &found->parts[number - 1];
   INGOT_REQUIRE(!entry->argument, INGOT_BAD_INPUT, "%s and %s are both part %s",
                 path_of(self, entry->argument - 1), path, part);
-  *entry = (block){argument + 1, 0, ingot_result_row_count(result)};
+  *entry = (block){.argument = argument + 1, .first = 0, .count = ingot_result_row_count(result)};
   self->least_bytes += (double)(entry->count * result->layout.column_count * sizeof(double));
   for (size_t i = 0; i < INGOT_COUNT(counts); i++)
     if (ingot_result_note(result, counts[i]))
@@ -108,7 +108,9 @@ static ingot_status list_blocks(merging *self, ingot_error *error) {
   for (const block *part = found.parts; part < found.parts + found.count; part++)
     for (uint64_t first = 0; first == 0 || first < part->count; first += BLOCK_ROWS) {
       const uint64_t left = part->count - first;
-      const block next = {part->argument - 1, first, left < BLOCK_ROWS ? left : BLOCK_ROWS};
+      const block next = {.argument = part->argument - 1,
+                          .first = first,
+                          .count = left < BLOCK_ROWS ? left : BLOCK_ROWS};
       INGOT_TRY(ingot_buffer_append(&self->blocks, &next, sizeof next, error));
     }
   return INGOT_OK;
@@ -168,7 +170,7 @@ static ingot_status copy_blocks(void *context, const ingot_workers *workers, ing
                                 ingot_error *error) {
   const merging *self = context;
   const uint64_t count = self->blocks.size / sizeof(block);
-  const ingot_tasks tasks = {.first = {INGOT_PART, 0},
+  const ingot_tasks tasks = {.first = {.kind = INGOT_PART, .index = 0},
                              .count = count,
                              .make = copy_block,
                              .context = context,

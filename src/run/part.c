@@ -61,7 +61,7 @@ typedef struct {
 static ingot_status pack_array(const ingot_attachment *attachment, ingot_buffer *bytes,
                                ingot_error *error) {
   const ingot_array *array = &attachment->array;
-  array_head head = {attachment->row, (uint64_t)array->rank};
+  array_head head = {.row = attachment->row, .rank = (uint64_t)array->rank};
   for (int i = 0; i < array->rank; i++) head.shape[i] = array->shape[i];
   INGOT_TRY(append_padded(bytes, &head, sizeof head, error));
   const char *const texts[] = {array->name, array->unit, array->axes};
@@ -116,7 +116,7 @@ static const char *next_text(const char **cursor) {
 ingot_attachment ingot_part_next_array(const char **cursor) {
   const array_head *head = (const array_head *)*cursor;
   *cursor += sizeof *head;
-  ingot_attachment attachment = {head->row, {.rank = (int)head->rank}};
+  ingot_attachment attachment = {.row = head->row, .array = {.rank = (int)head->rank}};
   ingot_array *array = &attachment.array;
   for (int i = 0; i < array->rank; i++) array->shape[i] = head->shape[i];
   array->name = next_text(cursor);

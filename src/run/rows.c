@@ -67,7 +67,7 @@ size_t ingot_array_size(const ingot_array *array) {
 
 ingot_status ingot_rows_attach(ingot_rows *rows, size_t row, const ingot_array *array,
                                ingot_error *error) {
-  ingot_attachment attachment = {row, *array};
+  ingot_attachment attachment = {.row = row, .array = *array};
   ingot_array *copy = &attachment.array;
   INGOT_TRY(ingot_arena_print(&rows->arena, &copy->name, error, "%s", array->name));
   INGOT_TRY(ingot_arena_print(&rows->arena, &copy->unit, error, "%s", array->unit));

@@ -114,8 +114,11 @@ static ingot_status describe(runner *self, ingot_error *error) {
                                  layout->columns[i].type));
   INGOT_TRY(ingot_buffer_print(&text, error, "%s %s %d %" PRIu64, input.hex, ingot_version(),
                                INGOT_RESULT_VERSION, production->cut));
-  self->request = (ingot_store_request){settings->output, ingot_checksum_of(text.data, text.size),
-                                        settings->command, settings->resume, settings->force};
+  self->request = (ingot_store_request){.output = settings->output,
+                                        .input = ingot_checksum_of(text.data, text.size),
+                                        .command = settings->command,
+                                        .resume = settings->resume,
+                                        .force = settings->force};
   return INGOT_OK;
 }
 
@@ -176,8 +179,11 @@ static ingot_status publish(runner *self, const char *path, ingot_result **resul
 static ingot_status compute(runner *self, MPI_Comm comm, const ingot_monitor *monitor,
                             ingot_result **result, ingot_error *error) {
   const ingot_production *production = self->production;
-  const ingot_workers workers = {comm, &self->store, monitor, self->settings->name,
-                                 self->settings->group_size};
+  const ingot_workers workers = {.comm = comm,
+                                 .store = &self->store,
+                                 .monitor = monitor,
+                                 .label = self->settings->name,
+                                 .group_size = self->settings->group_size};
   ingot_forecast forecast = production->forecast;
   forecast.layout = production->layout;
   INGOT_TRY(ingot_store_expect(comm, &self->store, &forecast, monitor->log, error));
@@ -196,7 +202,7 @@ ingot_status ingot_run_production(MPI_Comm comm, const ingot_production *product
                                   const ingot_run_settings *settings, const ingot_monitor *monitor,
                                   ingot_result **result, ingot_error *error) {
   *result = NULL;
-  INGOT_SCOPED(end_run) runner self = {production, settings};
+  INGOT_SCOPED(end_run) runner self = {.production = production, .settings = settings};
   INGOT_TRY(ingot_agree(comm, describe(&self, error), error));
   INGOT_TRY(INGOT_ON_MASTER(comm, find_result(&self, result, error)));
   int finished = *result != NULL;

@@ -158,7 +158,7 @@ static uint64_t first_item(scheduler *self) {
 
 static ingot_status work_through(scheduler *self, ingot_error *error) {
   const ingot_job *job = self->job;
-  const ingot_poller poller = {poll, self};
+  const ingot_poller poller = {.call = poll, .context = self};
   ingot_status status = INGOT_OK;
   for (uint64_t item = first_item(self); item != NO_ITEM;
        item = next_item(self, status == INGOT_OK ? DONE : GAVE_UP)) {

@@ -240,7 +240,8 @@ static ingot_status find_placed(const ingot_store *store, ingot_buffer *path, bo
   INGOT_TRY(record_path(store, (ingot_record){INGOT_PLACED_NUMBERS, own}, path, error));
   INGOT_TRY(list_numbers(store, INGOT_PLACED_NUMBERS, &numbers, error));
   if (numbers.size == 0) return INGOT_OK;
-  const ingot_record record = {INGOT_PLACED_NUMBERS, *(const uint64_t *)numbers.data};
+  const ingot_record record = {.kind = INGOT_PLACED_NUMBERS,
+                               .index = *(const uint64_t *)numbers.data};
   INGOT_TRY(record_path(store, record, &earlier, error));
   *found = ingot_file_rename(earlier.data, path->data);
   return INGOT_OK;
@@ -342,7 +343,7 @@ ingot_status ingot_store_write(const ingot_store *store, ingot_record record, in
     return ingot_journal_append(store->journal, record.index, bytes, flush && !store->temporary,
                                 error);
   }
-  const seal end = {bytes->size, ingot_hash(ingot_buffer_text(bytes), bytes->size)};
+  const seal end = {.size = bytes->size, .hash = ingot_hash(ingot_buffer_text(bytes), bytes->size)};
   INGOT_TRY(ingot_buffer_append(bytes, &end, sizeof end, error));
   INGOT_BUFFER(path);
   INGOT_TRY(record_path(store, record, &path, error));
@@ -425,8 +426,8 @@ ingot_status ingot_store_list(MPI_Comm comm, const ingot_store *store, ingot_rec
   INGOT_BUFFER(bytes);
   for (uint64_t i = ingot_rank(comm); i < count; i += ingot_rank_count(comm)) {
     if (!((const bool *)present->data)[i]) continue;
-    const ingot_status found =
-        ingot_store_read(store, (ingot_record){first.kind, first.index + i}, false, &bytes, error);
+    const ingot_status found = ingot_store_read(
+        store, (ingot_record){.kind = first.kind, .index = first.index + i}, false, &bytes, error);
     if (found != INGOT_OK) status = found;
   }
   return ingot_agree(comm, status, error);

@@ -53,10 +53,11 @@ static ingot_status work_on(void *context, uint64_t task, MPI_Comm group,
                             const ingot_poller *poller, ingot_error *error) {
   assignment *given = context;
   const ingot_tasks *tasks = given->tasks;
-  const ingot_record record = {tasks->first.kind, tasks->first.index + task};
+  const ingot_record record = {.kind = tasks->first.kind, .index = tasks->first.index + task};
   const double start = ingot_seconds();
-  INGOT_SCOPED(end_attempt) attempt self = {given->store, ingot_record_checkpoint(record)};
-  self.work = (ingot_work){group, *poller, &self.checkpoint};
+  INGOT_SCOPED(end_attempt)
+  attempt self = {.store = given->store, .state = ingot_record_checkpoint(record)};
+  self.work = (ingot_work){.comm = group, .poller = *poller, .checkpoint = &self.checkpoint};
   if (tasks->keeps_checkpoints && !self.store->temporary) INGOT_TRY(restore(&self, error));
   ingot_buffer_clear(&given->outcome);
   INGOT_TRY(tasks->make(tasks->context, task, &self.work, &given->outcome, error));
@@ -72,7 +73,7 @@ ingot_status ingot_tasks_complete(const ingot_workers *workers, const ingot_task
   INGOT_BUFFER(finished);
   INGOT_TRY(ingot_store_list(workers->comm, workers->store, tasks->first, tasks->count, &finished,
                              error));
-  INGOT_SCOPED(end_assignment) assignment given = {workers->store, tasks};
+  INGOT_SCOPED(end_assignment) assignment given = {.store = workers->store, .tasks = tasks};
   ingot_job job = {.item_count = tasks->count,
                    .finished = (const bool *)finished.data,
                    .work = work_on,
@@ -95,7 +96,7 @@ ingot_status ingot_tasks_prepare(const ingot_workers *workers, const ingot_evalu
                                  uint64_t first, ingot_notes *notes, ingot_error *error) {
   const size_t count = evaluator->prerequisite_count;
   if (count == 0) return INGOT_OK;
-  const ingot_tasks tasks = {.first = {INGOT_PREREQUISITE, first},
+  const ingot_tasks tasks = {.first = {.kind = INGOT_PREREQUISITE, .index = first},
                              .count = count,
                              .make = make_prerequisite,
                              .context = (void *)evaluator,
@@ -106,7 +107,7 @@ ingot_status ingot_tasks_prepare(const ingot_workers *workers, const ingot_evalu
   INGOT_TRY(ingot_tasks_complete(workers, &tasks, error));
   INGOT_BUFFER(outcome);
   for (size_t i = 0; i < count; i++) {
-    const ingot_record record = {INGOT_PREREQUISITE, first + i};
+    const ingot_record record = {.kind = INGOT_PREREQUISITE, .index = first + i};
     INGOT_TRY(INGOT_ON_MASTER(workers->comm,
                               ingot_store_read(workers->store, record, false, &outcome, error)));
     INGOT_TRY(ingot_broadcast(workers->comm, &outcome, error));

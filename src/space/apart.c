@@ -17,7 +17,8 @@ static bool has_near(const ingot_apart *set, const double *point, double reach, 
   if (ingot_composition_distance(set->element_count, held, point) < reach) return true;
   const size_t *sides = ((const links *)set->links.data)[node].sides;
   const double offset = point[axis] - held[axis];
-  const int next = (axis + 1) % set->element_count, own = offset >= 0;
+  const int next = (axis + 1) % set->element_count;
+  const int own = offset >= 0;
   return (sides[own] && has_near(set, point, reach, sides[own], next)) ||
          (sides[!own] && fabs(offset) < reach && has_near(set, point, reach, sides[!own], next));
 }

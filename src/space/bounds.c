@@ -117,7 +117,8 @@ ingot_status ingot_bounds_read(const char *text, ingot_mixture *mixture, const i
 /* Narrows [*first, *last] to the whole t at which start + t slope is within the bound. */
 static void clip(const ingot_bound *bound, double start, double slope, int64_t *first,
                  int64_t *last) {
-  const double below = bound->lowest - slack - start, above = bound->highest + slack - start;
+  const double below = bound->lowest - slack - start;
+  const double above = bound->highest + slack - start;
   if (slope == 0) {
     if (below > 0 || above < 0) *last = *first - 1;
     return;
@@ -143,7 +144,8 @@ void ingot_bounds_clip_line(const ingot_mixture *mixture, const double *origin,
 
 ingot_status ingot_bounds_to_ranges(const ingot_mixture *mixture, int64_t steps, bool subsystems,
                                     ingot_share_range *ranges, ingot_error *error) {
-  for (int j = 0; j < mixture->count; j++) ranges[j] = (ingot_share_range){1, steps, true};
+  for (int j = 0; j < mixture->count; j++)
+    ranges[j] = (ingot_share_range){.fewest = 1, .most = steps, .optional = true};
   for (int b = 0; b < mixture->bound_count; b++) {
     const ingot_bound *bound = &mixture->bounds[b];
     for (int j = 0, holders = 0; j < mixture->count; j++) {

@@ -29,7 +29,8 @@ static bool draw_subsystem(const ingot_sampler *self, ingot_random *random, subs
       add_member(self, chosen, self->optional[i]);
       wanted--;
     }
-  int64_t fewest = 0, most = 0;
+  int64_t fewest = 0;
+  int64_t most = 0;
   for (int i = 0; i < chosen->count; i++) {
     fewest += chosen->fewest[i];
     most += chosen->most[i];
@@ -129,7 +130,10 @@ ingot_status ingot_sampler_draw_many(const ingot_sampler *self, uint64_t seed, u
 
 /* Orders that the bounds rule out for any choice of components are never tried. */
 static void count_subsystems(ingot_sampler *self) {
-  int64_t fewest = 0, most = 0, narrowest = self->steps, widest = 0;
+  int64_t fewest = 0;
+  int64_t most = 0;
+  int64_t narrowest = self->steps;
+  int64_t widest = 0;
   for (int i = 0; i < self->required_count; i++) {
     fewest += self->ranges[self->required[i]].fewest;
     most += self->ranges[self->required[i]].most;
@@ -139,7 +143,8 @@ static void count_subsystems(ingot_sampler *self) {
     if (range->fewest < narrowest) narrowest = range->fewest;
     if (range->most > widest) widest = range->most;
   }
-  double binomial = 1, total = 0;
+  double binomial = 1;
+  double total = 0;
   for (int k = 0; k <= self->optional_count; k++) {
     const int order = self->required_count + k;
     if (order >= self->lowest_order && order <= self->highest_order &&

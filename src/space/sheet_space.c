@@ -159,7 +159,8 @@ static ingot_status carry_columns(sheet_space *self, ingot_space *space, ingot_e
       continue;
     if (cells.numbers == cells.filled)
       columns[i] = (ingot_column){sheet->names[i], INGOT_PRECISE, "1"};
-    self->carried[count++] = (carried){i, 2 * cells.numbers >= cells.filled};
+    self->carried[count++] =
+        (carried){.column = i, .mostly_numbers = 2 * cells.numbers >= cells.filled};
     INGOT_TRY(ingot_space_carry(space, columns, sheet->column_count, i, error));
   }
   return INGOT_OK;

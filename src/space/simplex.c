@@ -31,7 +31,8 @@ static double mean_sum(const ingot_simplex *self, double tilt) {
 
 /* The tilt sets only the speed, so a few halvings do. Parts without upper limits need the most. */
 static double find_tilt(const ingot_simplex *self) {
-  double low = 0, high = log1p(self->count / (double)self->total);
+  double low = 0;
+  double high = log1p(self->count / (double)self->total);
   for (int span = 1; span < 2 * self->count; span *= 2) {
     const double middle = (low + high) / 2;
     *(mean_sum(self, middle) > (double)self->total ? &low : &high) = middle;

@@ -353,7 +353,7 @@ ingot_status ingot_source_find_repeats(ingot_source *source, ingot_error *error)
   INGOT_ALLOCATE(&scratch, rows, count);
   INGOT_ALLOCATE(&source->sheet.arena, source->repeats, count);
   for (size_t row = 0; row < count; row++)
-    rows[row] = (named_row){cell_text(source, row, source->name_column), row};
+    rows[row] = (named_row){.text = cell_text(source, row, source->name_column), .row = row};
   qsort(rows, count, sizeof *rows, by_text);
   for (size_t first = 0, end; first < count; first = end) {
     bool differ = false;

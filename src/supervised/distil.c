@@ -69,7 +69,8 @@ typedef struct {
 } work;
 
 static ingot_matrix rows_from(ingot_matrix matrix, size_t first, size_t count) {
-  return (ingot_matrix){count, matrix.columns, ingot_matrix_row(matrix, first)};
+  return (ingot_matrix){
+      .rows = count, .columns = matrix.columns, .values = ingot_matrix_row(matrix, first)};
 }
 
 /* Of sorted rows, those of the quantity itself. */

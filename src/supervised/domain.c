@@ -51,9 +51,9 @@ ingot_status ingot_domain_write(const ingot_domain *domain, hid_t file, ingot_er
 }
 
 ingot_status ingot_domain_read(hid_t file, ingot_domain *domain, ingot_error *error) {
-  static const ingot_model_array limit = {"domain_limit", .rows = 1, .highest = INFINITY};
-  static const ingot_model_array counts = {"alloys_by_element", .rows = INGOT_ELEMENT_COUNT,
-                                           .highest = INT_MAX};
+  static const ingot_model_array limit = {.name = "domain_limit", .rows = 1, .highest = INFINITY};
+  static const ingot_model_array counts = {
+      .name = "alloys_by_element", .rows = INGOT_ELEMENT_COUNT, .highest = INT_MAX};
   INGOT_SCRATCH(scratch);
   ingot_matrix read;
   INGOT_TRY(ingot_model_file_read_numbers(file, limit, &scratch, &read, error));
@@ -205,10 +205,10 @@ ingot_status ingot_neighbours_write(const ingot_neighbours *neighbours, hid_t fi
 
 ingot_status ingot_neighbours_read(hid_t file, size_t input_count, ingot_arena *arena,
                                    ingot_neighbours *neighbours, ingot_error *error) {
-  const ingot_model_array offsets = {"domain_offsets", .rows = input_count};
-  const ingot_model_array scales = {"domain_scales", .rows = input_count, .lowest = 1e-30,
-                                    .highest = INFINITY};
-  const ingot_model_array points = {"domain_points", .columns = input_count};
+  const ingot_model_array offsets = {.name = "domain_offsets", .rows = input_count};
+  const ingot_model_array scales = {
+      .name = "domain_scales", .rows = input_count, .lowest = 1e-30, .highest = INFINITY};
+  const ingot_model_array points = {.name = "domain_points", .columns = input_count};
   ingot_matrix read;
   INGOT_TRY(ingot_model_file_read_numbers(file, offsets, arena, &read, error));
   neighbours->scaling.offsets = read.values;

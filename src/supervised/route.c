@@ -112,10 +112,10 @@ ingot_status ingot_route_trust_write(const ingot_route_trust *routes, hid_t file
 }
 
 ingot_status ingot_route_trust_read(hid_t file, ingot_route_trust *routes, ingot_error *error) {
-  static const ingot_model_array counts = {"rows_by_route", .rows = INGOT_ROUTE_COUNT,
-                                           .highest = 1e9};
-  static const ingot_model_array widths = {"widths_by_route", .rows = INGOT_ROUTE_COUNT,
-                                           .highest = 1e9};
+  static const ingot_model_array counts = {
+      .name = "rows_by_route", .rows = INGOT_ROUTE_COUNT, .highest = 1e9};
+  static const ingot_model_array widths = {
+      .name = "widths_by_route", .rows = INGOT_ROUTE_COUNT, .highest = 1e9};
   INGOT_SCRATCH(scratch);
   ingot_matrix read;
   INGOT_TRY(ingot_model_file_read_numbers(file, counts, &scratch, &read, error));

@@ -37,8 +37,10 @@ static ingot_status run(const ingot_api_call *call, ingot_outcome *outcome, ingo
   const char *path = ingot_options_nth(options, INGOT_ARGUMENT, 1);
   INGOT_TRY(ingot_agree(call->comm, ingot_result_open(path, &result, error), error));
   INGOT_SCOPED(ingot_analysis_free)
-  ingot_analysis analysis = {call->comm, result, options,
-                             ingot_rank(call->comm) ? NULL : call->monitor->log};
+  ingot_analysis analysis = {.comm = call->comm,
+                             .result = result,
+                             .options = options,
+                             .log = ingot_rank(call->comm) ? NULL : call->monitor->log};
   INGOT_TRY(ingot_analysis_run(ingot_options_text(options, INGOT_ARGUMENT), &analysis, error));
   return INGOT_ON_MASTER(call->comm, present(&analysis, outcome, error));
 }

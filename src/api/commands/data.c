@@ -34,7 +34,9 @@ static ingot_status list(const ingot_catalogue_entry *entry, ingot_outcome *outc
 static ingot_status fetch(ingot_catalogue_entry entry, ingot_outcome *outcome, ingot_error *error) {
   const ingot_options *options = outcome->options;
   INGOT_SCRATCH(scratch);
-  const char *folder, *path, *mirror = ingot_options_text(options, "mirror");
+  const char *folder;
+  const char *path;
+  const char *mirror = ingot_options_text(options, "mirror");
   ingot_copy_state state;
   if (mirror)
     INGOT_TRY(ingot_arena_print(&scratch, &entry.url, error, "%s%s%s", mirror,

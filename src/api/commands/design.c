@@ -18,9 +18,12 @@ static void add_groups(ingot_api_command *command) {
   const ingot_design_tables known = ingot_design_option_tables();
   size_t count = 0;
   for (; known.tables[count]; count++)
-    command->groups[count] = (ingot_option_group){known.titles[count], known.tables[count]};
-  command->groups[count++] = (ingot_option_group){"Output:", ingot_api_presenting_options};
-  command->groups[count] = (ingot_option_group){"With --plot:", ingot_figure_options};
+    command->groups[count] =
+        (ingot_option_group){.title = known.titles[count], .options = known.tables[count]};
+  command->groups[count++] =
+      (ingot_option_group){.title = "Output:", .options = ingot_api_presenting_options};
+  command->groups[count] =
+      (ingot_option_group){.title = "With --plot:", .options = ingot_figure_options};
 }
 
 const ingot_api_command ingot_api_design_command = {

@@ -26,8 +26,9 @@ static const ingot_option format_options[] = {
 static void add_groups(ingot_api_command *command) {
   size_t count = 0;
   while (command->groups[count].title) count++;
-  command->groups[count] = (ingot_option_group){"Columns that follow from the composition:",
-                                                ingot_method_derived()->options};
+  command->groups[count] =
+      (ingot_option_group){.title = "Columns that follow from the composition:",
+                           .options = ingot_method_derived()->options};
 }
 
 const ingot_api_command ingot_api_export_command = {

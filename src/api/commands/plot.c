@@ -12,7 +12,8 @@ static const ingot_option output_options[] = {
 
 static ingot_status run(const ingot_api_call *call, ingot_outcome *outcome, ingot_error *error) {
   const ingot_options *options = call->options;
-  const char *path, *picture = ingot_options_text(options, "output");
+  const char *path;
+  const char *picture = ingot_options_text(options, "output");
   INGOT_TRY(ingot_api_only_argument(options, "a result file", &path, error));
   INGOT_REQUIRE(!picture || !ingot_options_has(options, "plot"), INGOT_BAD_INPUT,
                 "give --output or --plot, not both");

@@ -12,7 +12,8 @@ static const ingot_option report_options[] = {
 
 static ingot_status run(const ingot_api_call *call, ingot_outcome *outcome, ingot_error *error) {
   const ingot_options *options = call->options;
-  const char *path, *page = ingot_options_text(options, "output");
+  const char *path;
+  const char *page = ingot_options_text(options, "output");
   const bool force = ingot_options_has(options, "force");
   INGOT_TRY(ingot_api_only_argument(options, "a campaign's file or a result file", &path, error));
   INGOT_SCRATCH(scratch);

@@ -28,15 +28,18 @@ static void add_groups(ingot_api_command *command) {
   static char usage[256];
   size_t length = 0;
   size_t count = 0;
-  command->groups[count++] = (ingot_option_group){"Any model:", ingot_training_options};
   command->groups[count++] =
-      (ingot_option_group){"Tables of measurements:", ingot_labelled_options};
-  command->groups[count++] = (ingot_option_group){"With --plot:", ingot_figure_shape_options};
+      (ingot_option_group){.title = "Any model:", .options = ingot_training_options};
+  command->groups[count++] =
+      (ingot_option_group){.title = "Tables of measurements:", .options = ingot_labelled_options};
+  command->groups[count++] =
+      (ingot_option_group){.title = "With --plot:", .options = ingot_figure_shape_options};
   for (const ingot_method *const *method = ingot_methods; *method; method++) {
     const ingot_trainer *trainer = (*method)->trainer;
     if (!trainer) continue;
     snprintf(titles[count], sizeof titles[count], "%s, %s:", (*method)->name, trainer->summary);
-    command->groups[count] = (ingot_option_group){titles[count], trainer->options};
+    command->groups[count] =
+        (ingot_option_group){.title = titles[count], .options = trainer->options};
     count++;
     length += (size_t)snprintf(usage + length, sizeof usage - length, "%s%s", length ? "|" : "",
                                (*method)->name);

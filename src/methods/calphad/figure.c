@@ -147,8 +147,9 @@ static ingot_status draw_steps(equilibria *all, slice rows, ingot_error *error) 
   double *temperatures;
   INGOT_TRY(extract(all, ingot_table_numbers(&all->rows, TEMPERATURE), rows, &temperatures, error));
   ingot_plot_layer layers[MOST_SETS + 2];
-  ingot_plot_panel panel = {
-      .layers = layers, .x.label = INGOT_CALPHAD_TEMPERATURE_LABEL, .y = {AMOUNT_LABEL, 0, 1.02}};
+  ingot_plot_panel panel = {.layers = layers,
+                            .x.label = INGOT_CALPHAD_TEMPERATURE_LABEL,
+                            .y = {.label = AMOUNT_LABEL, .low = 0, .high = 1.02}};
   const ingot_plot_layer line = {.kind = INGOT_PLOT_LINE, .x = temperatures, .size = 1.5};
   INGOT_TRY(add_set_layers(all, rows, line, layers, &panel.layer_count, error));
   if (!panel.layer_count) return INGOT_OK;
@@ -216,7 +217,7 @@ static ingot_status draw_path(equilibria *all, size_t steps, ingot_error *error)
   for (size_t i = 0; i < shown; i++) {
     rows.first = spread(i, shown, steps);
     ingot_plot_layer layers[MOST_SETS];
-    ingot_plot_panel panel = {.layers = layers, .y = {AMOUNT_LABEL, 0, 1}};
+    ingot_plot_panel panel = {.layers = layers, .y = {.label = AMOUNT_LABEL, .low = 0, .high = 1}};
     INGOT_TRY(ingot_figure_path_label(figure, &panel.x.label, error));
     INGOT_TRY(ingot_arena_print(&figure->arena, &panel.title, error, "%.9g K",
                                 ingot_table_numbers(&all->rows, TEMPERATURE)[rows.first]));
@@ -231,7 +232,7 @@ static ingot_status draw_bars(equilibria *all, ingot_error *error) {
   ingot_figure *figure = all->figure;
   const size_t count = all->rows.row_count;
   ingot_plot_layer layers[MOST_SETS];
-  ingot_plot_panel panel = {.layers = layers, .x = {AMOUNT_LABEL, 0, 1}};
+  ingot_plot_panel panel = {.layers = layers, .x = {.label = AMOUNT_LABEL, .low = 0, .high = 1}};
   ingot_plot_layer bar = {.kind = INGOT_PLOT_BARS, .size = 0.7, .sideways = true};
   INGOT_TRY(ingot_figure_name_rows(figure, &panel, &bar.x, error));
   INGOT_TRY(add_set_layers(all, (slice){.stride = 1, .count = count}, bar, layers,

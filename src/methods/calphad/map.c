@@ -30,7 +30,7 @@ void ingot_calphad_map_free(ingot_calphad_map *map) {
 }
 
 static cycle cycle_of(const ingot_buffer *vertices) {
-  return (cycle){(vertex *)vertices->data, (int)(vertices->size / sizeof(vertex))};
+  return (cycle){.list = (vertex *)vertices->data, .count = (int)(vertices->size / sizeof(vertex))};
 }
 
 static vertex *nth(cycle rim, int i) {
@@ -61,7 +61,7 @@ static double distance(const vertex *a, const vertex *b) {
 
 static ingot_status push(ingot_buffer *vertices, const vertex *place, int field,
                          ingot_error *error) {
-  const vertex added = {{place->at[0], place->at[1]}, field};
+  const vertex added = {.at = {place->at[0], place->at[1]}, .field = field};
   return ingot_buffer_append(vertices, &added, sizeof added, error);
 }
 
@@ -77,8 +77,10 @@ static ingot_status add_polygon(ingot_calphad_map *map, cycle rim, int first, in
 static ingot_status add_segment(ingot_calphad_map *map, const vertex *from, const vertex *to,
                                 int left, int right, ingot_error *error) {
   if (left > right) return add_segment(map, to, from, right, left, error);
-  const ingot_calphad_segment segment = {
-      {from->at[0], from->at[1]}, {to->at[0], to->at[1]}, left, right};
+  const ingot_calphad_segment segment = {.from = {from->at[0], from->at[1]},
+                                         .to = {to->at[0], to->at[1]},
+                                         .left = left,
+                                         .right = right};
   return ingot_buffer_append(&map->segments, &segment, sizeof segment, error);
 }
 

@@ -116,7 +116,7 @@ static ingot_status write_alloy(writer *w, const ingot_work *work, size_t point,
 ingot_status ingot_calphad_rows(void *state, const ingot_work *work, const ingot_batch *batch,
                                 int variant, ingot_rows *rows, ingot_error *error) {
   (void)variant;
-  INGOT_SCOPED(free_writer) writer w = {state, batch, rows};
+  INGOT_SCOPED(free_writer) writer w = {.job = state, .batch = batch, .rows = rows};
   for (size_t point = 0; point < batch->count; point++)
     INGOT_TRY(write_alloy(&w, work, point, error));
   return INGOT_OK;

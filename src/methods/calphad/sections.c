@@ -105,10 +105,11 @@ ingot_status ingot_calphad_draw_isopleth(ingot_calphad_diagram *diagram,
   const double axes[2][2] = {{100 * s.ranges[0][0], 100 * s.ranges[0][1]},
                              {temperatures[0], temperatures[1]}};
   INGOT_TRY(map_fields(&s, axes, error));
-  ingot_plot_panel panel = {.x = {.low = axes[0][0], .high = axes[0][1]},
-                            .y = {INGOT_CALPHAD_TEMPERATURE_LABEL, axes[1][0], axes[1][1]},
-                            .width = 300,
-                            .height = 250};
+  ingot_plot_panel panel = {
+      .x = {.low = axes[0][0], .high = axes[0][1]},
+      .y = {.label = INGOT_CALPHAD_TEMPERATURE_LABEL, .low = axes[1][0], .high = axes[1][1]},
+      .width = 300,
+      .height = 250};
   INGOT_TRY(ingot_figure_path_label(diagram->figure, &panel.x.label, error));
   return add_panel(&s, panel, error);
 }

@@ -11,7 +11,8 @@ static ingot_status evaluate(void *state, const ingot_work *work, const ingot_ba
   INGOT_TRY(ingot_rows_add_each(rows, batch->count, error));
   for (size_t row = 0; row < batch->count; row++) {
     const double *fractions = batch->fractions + row * batch->element_count;
-    double values[INGOT_PHASES_DESCRIPTOR_COUNT], sum = 0;
+    double values[INGOT_PHASES_DESCRIPTOR_COUNT];
+    double sum = 0;
     ingot_phases_describe(plan, fractions, values);
     for (size_t i = 0; i < INGOT_PHASES_DESCRIPTOR_COUNT; i++)
       sum += ingot_table_numbers(&rows->table, i)[row] = values[i];

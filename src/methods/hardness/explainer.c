@@ -130,7 +130,10 @@ static ingot_status find_contributions(const ingot_hardness_job *job,
   double fractions[2 * INGOT_ELEMENT_COUNT];
   memcpy(fractions, job->explainer.start, width * sizeof *fractions);
   memcpy(fractions + width, batch->fractions + row * width, width * sizeof *fractions);
-  const ingot_batch ends = {2, batch->element_count, batch->elements, fractions};
+  const ingot_batch ends = {.count = 2,
+                            .element_count = batch->element_count,
+                            .elements = batch->elements,
+                            .fractions = fractions};
   return ingot_hardness_explain_path(model, job->plan, &ends, explanation, error);
 }
 

@@ -79,7 +79,8 @@ static ingot_status draw_path(ingot_figure *figure, share *shares, size_t count,
 
   ingot_plot_layer parts[MOST_SHOWN + 1], scaled[MOST_SHOWN + 1];
   size_t scaled_count = 0;
-  ingot_plot_panel panel = {.layers = parts, count, .y.label = "Contribution to hardness (HV)"};
+  ingot_plot_panel panel = {
+      .layers = parts, .layer_count = count, .y.label = "Contribution to hardness (HV)"};
   INGOT_TRY(ingot_figure_path_label(figure, &panel.x.label, error));
   for (size_t k = 0; k < count; k++) {
     const bool rest = shares[k].label == rest_label;
@@ -132,10 +133,15 @@ static ingot_status draw_alloy(ingot_figure *figure, uint64_t row, ingot_error *
     lengths[k] = *shares[k].values;
   }
 
-  const ingot_plot_layer bars = {INGOT_PLOT_BARS, .count = count, .x = places,
-                                 lengths,         .size = .7,     .sideways = true};
-  ingot_plot_panel panel = {
-      .layers = &bars, 1, .y = {.reversed = true, .name_count = count, names}};
+  const ingot_plot_layer bars = {.kind = INGOT_PLOT_BARS,
+                                 .count = count,
+                                 .x = places,
+                                 .y = lengths,
+                                 .size = .7,
+                                 .sideways = true};
+  ingot_plot_panel panel = {.layers = &bars,
+                            .layer_count = 1,
+                            .y = {.reversed = true, .name_count = count, .names = names}};
   INGOT_TRY(ingot_result_text(figure->result, "alloy", row, name, sizeof name, error));
   INGOT_TRY(ingot_plot_formula(name, &figure->arena, &panel.title, error));
   INGOT_TRY(ingot_arena_print(&figure->arena, &panel.title, error, "%s: %.0f HV%s", panel.title, hv,

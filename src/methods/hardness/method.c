@@ -120,11 +120,12 @@ static ingot_status fit_correction(ingot_hardness_job *job, ingot_evaluator *eva
 static ingot_status learn_from_measured(MPI_Comm comm, const ingot_options *options,
                                         ingot_hardness_job *job, ingot_evaluator *evaluator,
                                         ingot_error *error) {
-  const ingot_specimen_request request = {
-      .value = ingot_field_hardness(),
-      .features = &job->model.inputs,
-      .usual = {job->model.route, INGOT_COMPRESSION, INGOT_ROOM_K},
-      .room_only = true};
+  const ingot_specimen_request request = {.value = ingot_field_hardness(),
+                                          .features = &job->model.inputs,
+                                          .usual = {.route = job->model.route,
+                                                    .test = INGOT_COMPRESSION,
+                                                    .temperature_k = INGOT_ROOM_K},
+                                          .room_only = true};
   INGOT_TRY(ingot_measured_read(comm, options, request, &job->measured, error));
   if (job->measured.sources.size == 0) return INGOT_OK;
   return ingot_agree(comm, fit_correction(job, evaluator, error), error);

@@ -27,8 +27,11 @@ static ingot_status make_layers(ingot_figure *figure, const ingot_sample *sample
   const char *name;
   INGOT_TRY(ingot_plot_formula(legend->series[series], &figure->arena, &name, error));
   INGOT_ALLOCATE(&figure->arena, x, 6 * total);
-  double *y = x + total, *low = y + total, *high = low + total, *in = high + total,
-         *out = in + total;
+  double *y = x + total;
+  double *low = y + total;
+  double *high = low + total;
+  double *in = high + total;
+  double *out = in + total;
   size_t count = 0;
   for (const ingot_sample *s = samples; s < samples + total; s++) {
     if (s->series != series) continue;
@@ -42,13 +45,13 @@ static ingot_status make_layers(ingot_figure *figure, const ingot_sample *sample
       INGOT_TRY(ingot_figure_remark(figure, error, "Hollow: %s", INGOT_OUTSIDE_LABEL));
   }
   for (int i = 0; i < LAYERS_A_COMPOUND; i++)
-    layers[i] = (ingot_plot_layer){INGOT_PLOT_POINTS,
-                                   name,
-                                   count,
+    layers[i] = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
+                                   .label = name,
+                                   .count = count,
                                    .x = x,
-                                   y,
-                                   low,
-                                   high,
+                                   .y = y,
+                                   .low = low,
+                                   .high = high,
                                    .colour = (int)series,
                                    .marker = series % INGOT_PLOT_MARKER_COUNT};
   layers[0].kind = INGOT_PLOT_BAND;
@@ -97,8 +100,8 @@ ingot_status ingot_indent_draw(ingot_figure *figure, ingot_error *error) {
     INGOT_TRY(make_layers(figure, (const ingot_sample *)kept.data, count, &legend, k,
                           layers + LAYERS_A_COMPOUND * k, error));
   const ingot_plot_panel panel = {.layers = layers,
-                                  LAYERS_A_COMPOUND * legend.series_count,
-                                  {"Load (N)", .log = true},
-                                  {quantity.label}};
+                                  .layer_count = LAYERS_A_COMPOUND * legend.series_count,
+                                  .x = {.label = "Load (N)", .log = true},
+                                  .y = {.label = quantity.label}};
   return ingot_figure_add(figure, panel, error);
 }

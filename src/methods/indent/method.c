@@ -48,14 +48,19 @@ static ingot_status evaluate(void *state, const ingot_work *work, const ingot_ba
     ingot_table_numbers(table, LOAD)[row] =
         ingot_row_condition_at(&in->loads, work, i / in->loads.count, i % in->loads.count);
   }
-  ingot_predictions out = {ingot_table_numbers(table, HV), ingot_table_numbers(table, LOW),
-                           ingot_table_numbers(table, HIGH), ingot_table_numbers(table, IN_DOMAIN)};
+  ingot_predictions out = {.values = ingot_table_numbers(table, HV),
+                           .low = ingot_table_numbers(table, LOW),
+                           .high = ingot_table_numbers(table, HIGH),
+                           .in_domain = ingot_table_numbers(table, IN_DOMAIN)};
   INGOT_ALLOCATE(&scratch, out.distances, count);
   const size_t at_once = in->loads.values ? batch->count : 1; /* alloys that share their loads */
   for (size_t first = 0; first < batch->count; first += at_once) {
     const ingot_batch part = ingot_batch_part(batch, first, at_once);
-    const ingot_predictions place = {out.values + first, out.low + first, out.high + first,
-                                     out.in_domain + first, out.distances + first};
+    const ingot_predictions place = {.values = out.values + first,
+                                     .low = out.low + first,
+                                     .high = out.high + first,
+                                     .in_domain = out.in_domain + first,
+                                     .distances = out.distances + first};
     INGOT_TRY(ingot_indent_predict(in->model, &part, in->loads.count,
                                    ingot_table_numbers(table, LOAD) + first, place, error));
   }
@@ -85,7 +90,10 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
   evaluator->megabytes = 2e-6 * sizeof(double) * pow((double)in->model->process.samples.count, 2);
   evaluator->batch_size = (ROWS_A_BATCH + in->loads.count - 1) / in->loads.count;
   for (int e = 0; e < space->element_count; e++) {
-    const ingot_batch pure = {1, 1, &space->elements[e], (const double[]){1}};
+    const ingot_batch pure = {.count = 1,
+                              .element_count = 1,
+                              .elements = &space->elements[e],
+                              .fractions = (const double[]){1}};
     double descriptors[INGOT_INDENT_DESCRIPTORS];
     ingot_error lack;
     evaluator->lacks[space->elements[e]] =

@@ -61,7 +61,8 @@ static ingot_status read_model(void *any, hid_t file, int version, ingot_error *
   INGOT_TRY(ingot_model_file_read_network(file, &model->notes,
                                           ingot_microstructure_input_count(model), INGOT_SEEN_COUNT,
                                           &model->arena, &model->network, error));
-  const ingot_model_array experience = {"experience", .rows = EXPERIENCE_SIZE, .highest = INFINITY};
+  const ingot_model_array experience = {
+      .name = "experience", .rows = EXPERIENCE_SIZE, .highest = INFINITY};
   ingot_matrix read;
   INGOT_TRY(ingot_model_file_read_numbers(file, experience, &model->arena, &read, error));
   memcpy(&model->experience, read.values, sizeof model->experience);

@@ -259,7 +259,7 @@ static ingot_status show_held_out(study *s, ingot_error *error) {
     INGOT_ALLOCATE(&training->arena, s->labels[k], count);
     for (size_t row = 0; row < count; row++)
       s->labels[k][row] = ingot_matrix_row(s->seen.labels, row)[k];
-    *next++ = (ingot_held_out_column){ingot_seen_names[k], .numbers = s->labels[k]};
+    *next++ = (ingot_held_out_column){.name = ingot_seen_names[k], .numbers = s->labels[k]};
     next->numbers = s->probabilities[k];
     INGOT_TRY(
         ingot_arena_print(&training->arena, &(next++)->name, error, "p_%s", ingot_seen_names[k]));

@@ -137,7 +137,7 @@ static ingot_status draw_segregation(casting *c, const double *solid, const char
   const ingot_plot_panel panel = {.title = title,
                                   .layers = layers,
                                   .layer_count = (size_t)path->subsystem.count,
-                                  .x = {SOLID_LABEL, 0, 1},
+                                  .x = {.label = SOLID_LABEL, .low = 0, .high = 1},
                                   .y.label = "Solid that freezes (at.%)",
                                   .height = 160};
   return ingot_figure_add(c->diagram.figure, panel, error);
@@ -159,7 +159,7 @@ static ingot_status draw_alloy(casting *c, uint64_t row, ingot_error *error) {
   }
   ingot_plot_layer layers[MOST_STAGES + 1];
   ingot_plot_panel panel = {.layers = layers,
-                            .x = {SOLID_LABEL, 0, 1},
+                            .x = {.label = SOLID_LABEL, .low = 0, .high = 1},
                             .y.label = INGOT_CALPHAD_TEMPERATURE_LABEL,
                             .height = 160};
   INGOT_TRY(ingot_figure_alloy(figure, row, &panel.title, error));

@@ -86,7 +86,7 @@ static ingot_status read_ductility(ingot_strength_model *model, const char *cons
 }
 
 static ingot_status read_solidus(ingot_strength_model *model, hid_t file, ingot_error *error) {
-  static const ingot_model_array errors = {"errors", .rows = 2, .highest = 1e4};
+  static const ingot_model_array errors = {.name = "errors", .rows = 2, .highest = 1e4};
   ingot_solidus_model *solidus = &model->solidus;
   const char **names;
   ingot_matrix read;

@@ -19,7 +19,7 @@ static const double bcc_magnetic_factor = 0.4;
 static const double same_energy = 30;
 static const double compared_at = 1000;
 
-static const ingot_calphad_structure unknown = {INGOT_CALPHAD_CLASS_REST};
+static const ingot_calphad_structure unknown = {.class = INGOT_CALPHAD_CLASS_REST};
 
 /* A word stands between underscores or at an end of the name. One that ends in * may go on. */
 typedef struct {
@@ -28,20 +28,20 @@ typedef struct {
 } meaning;
 
 static const meaning symbols[] = {
-    {{INGOT_CALPHAD_CLASS_FCC}, {"A1", "L12", "L1_2", "L10", "L1_0"}},
-    {{INGOT_CALPHAD_CLASS_BCC}, {"A2", "B2", "B32", "D03", "DO3", "L21", "L2_1"}},
-    {{INGOT_CALPHAD_CLASS_REST, .hcp = true}, {"A3"}},
-    {{INGOT_CALPHAD_CLASS_SIGMA}, {"D8B"}},
-    {{INGOT_CALPHAD_CLASS_LAVES}, {"C14", "C15", "C36", "LC14", "LC15", "LC36"}}};
+    {{.class = INGOT_CALPHAD_CLASS_FCC}, {"A1", "L12", "L1_2", "L10", "L1_0"}},
+    {{.class = INGOT_CALPHAD_CLASS_BCC}, {"A2", "B2", "B32", "D03", "DO3", "L21", "L2_1"}},
+    {{.class = INGOT_CALPHAD_CLASS_REST, .hcp = true}, {"A3"}},
+    {{.class = INGOT_CALPHAD_CLASS_SIGMA}, {"D8B"}},
+    {{.class = INGOT_CALPHAD_CLASS_LAVES}, {"C14", "C15", "C36", "LC14", "LC15", "LC36"}}};
 
 static const meaning words[] = {
-    {{INGOT_CALPHAD_CLASS_LIQUID}, {"LIQ*", "MELT"}},
-    {{INGOT_CALPHAD_CLASS_REST}, {"DIAMOND*", "CBCC*", "ALPHA_MN", "BETA_MN", "HALITE"}},
-    {{INGOT_CALPHAD_CLASS_SIGMA}, {"SIGMA*"}},
-    {{INGOT_CALPHAD_CLASS_LAVES}, {"LAV*"}},
-    {{INGOT_CALPHAD_CLASS_REST, .hcp = true}, {"HCP*"}},
-    {{INGOT_CALPHAD_CLASS_FCC}, {"FCC*", "GAMMA_PRIME", "AUSTENITE"}},
-    {{INGOT_CALPHAD_CLASS_BCC}, {"BCC*", "HEUSLER", "FERRITE"}}};
+    {{.class = INGOT_CALPHAD_CLASS_LIQUID}, {"LIQ*", "MELT"}},
+    {{.class = INGOT_CALPHAD_CLASS_REST}, {"DIAMOND*", "CBCC*", "ALPHA_MN", "BETA_MN", "HALITE"}},
+    {{.class = INGOT_CALPHAD_CLASS_SIGMA}, {"SIGMA*"}},
+    {{.class = INGOT_CALPHAD_CLASS_LAVES}, {"LAV*"}},
+    {{.class = INGOT_CALPHAD_CLASS_REST, .hcp = true}, {"HCP*"}},
+    {{.class = INGOT_CALPHAD_CLASS_FCC}, {"FCC*", "GAMMA_PRIME", "AUSTENITE"}},
+    {{.class = INGOT_CALPHAD_CLASS_BCC}, {"BCC*", "HEUSLER", "FERRITE"}}};
 
 static bool has_word(const char *name, const char *word) {
   const size_t length = strcspn(word, "*");

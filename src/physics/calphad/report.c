@@ -54,7 +54,8 @@ static bool is_three_to_one(const ingot_calphad_set *set, int ordering) {
 
 ingot_calphad_stable_set ingot_calphad_set_describe(const ingot_calphad_set *set,
                                                     const ingot_calphad_selection *selection) {
-  ingot_calphad_stable_set stable = {set->model, set->y, set->model->phase, .amount = set->amount};
+  ingot_calphad_stable_set stable = {
+      .model = set->model, .y = set->y, .phase = set->model->phase, .amount = set->amount};
   memcpy(stable.x, set->x, sizeof stable.x);
   const ingot_tdb_phase *phase = &selection->database->phases[stable.phase];
   const int ordering = ingot_calphad_ordering_sublattices(selection->database, phase);

@@ -76,7 +76,8 @@ ingot_status ingot_calphad_selection_exclude(ingot_calphad_selection *selection,
 }
 
 static bool read_class(const char *word, ingot_calphad_structure *structure) {
-  *structure = (ingot_calphad_structure){INGOT_CALPHAD_CLASS_REST, .hcp = !strcasecmp(word, "hcp")};
+  *structure =
+      (ingot_calphad_structure){.class = INGOT_CALPHAD_CLASS_REST, .hcp = !strcasecmp(word, "hcp")};
   for (int named = 0; named < INGOT_CALPHAD_CLASS_COUNT; named++) {
     if (strcasecmp(word, ingot_calphad_phase_class_names[named]) != 0) continue;
     structure->class = named;

@@ -49,7 +49,7 @@ static const char *cell_text(const ingot_table *table, size_t column, size_t row
 
 static column_format measure(const ingot_table *table, size_t index) {
   const ingot_column *column = &table->columns[index];
-  column_format format = {characters(column->name)};
+  column_format format = {.width = characters(column->name)};
   if (characters(ingot_column_shown_unit(column)) > format.width)
     format.width = characters(ingot_column_shown_unit(column));
   if (column->type != INGOT_TEXT) format.decimals = choose_decimals(table, index);

@@ -15,7 +15,8 @@ typedef struct {
 
 static ingot_status read_layout(const ingot_array *array, ingot_arena *arena, layout *form,
                                 ingot_error *error) {
-  const char *colon = strchr(array->axes, ':'), *axes;
+  const char *colon = strchr(array->axes, ':');
+  const char *axes;
   size_t count = 0;
   if (colon)
     INGOT_TRY(ingot_text_split(colon + 1 + strspn(colon + 1, " "), ' ', arena, &form->entries,

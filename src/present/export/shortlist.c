@@ -16,7 +16,7 @@ typedef struct {
 } key;
 
 static key key_of(const ingot_shortlist *list, const ingot_table *table, size_t row) {
-  key made = {NUMBER, list->direction == INGOT_DESCENDING, .row = row};
+  key made = {.kind = NUMBER, .words_descend = list->direction == INGOT_DESCENDING, .row = row};
   if (table->columns[list->column].type == INGOT_TEXT) {
     made.word = ingot_table_text(table, list->column, row);
     if (!ingot_text_number(made.word, &made.number)) made.kind = *made.word ? WORD : MISSING;
@@ -36,7 +36,8 @@ static int compare_values(const key *a, const key *b) {
 }
 
 static int compare_keys(const void *left, const void *right) {
-  const key *a = left, *b = right;
+  const key *a = left;
+  const key *b = right;
   const int order = compare_values(a, b);
   return order ? order : (a->row > b->row) - (a->row < b->row);
 }
@@ -73,7 +74,8 @@ ingot_status ingot_shortlist_read_order(const char *text, ingot_where *where, si
 
 bool ingot_shortlist_admits(const ingot_shortlist *list, const ingot_table *table, size_t row) {
   if (!list->full) return true;
-  const key offered = key_of(list, table, row), last = key_of(list, &list->rows, list->limit - 1);
+  const key offered = key_of(list, table, row);
+  const key last = key_of(list, &list->rows, list->limit - 1);
   return compare_values(&offered, &last) < 0;
 }
 

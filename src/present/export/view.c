@@ -58,7 +58,8 @@ static ingot_status begin_reading(reading *self, ingot_error *error) {
   INGOT_TRY(ingot_options_integer(options, "top", 1, INT64_MAX, &top, error));
   self->shortlist.limit = (uint64_t)top;
 
-  self->lines = (ingot_array_lines){view->result, ingot_options_text(options, "array")};
+  self->lines =
+      (ingot_array_lines){.result = view->result, .name = ingot_options_text(options, "array")};
   INGOT_REQUIRE(!self->lines.name || !(order || self->columns.size), INGOT_BAD_INPUT,
                 "--array keeps the rows' order and has its own columns: leave out --%s",
                 order ? "sort" : "columns");

@@ -8,7 +8,9 @@
 
 static ingot_status merge(size_t set_count, const ingot_alloy_set *sets, ingot_arena *arena,
                           ingot_batch *all, ingot_error *error) {
-  int *elements, count = 0, places[INGOT_ELEMENT_COUNT] = {0}; /* counted from 1 */
+  int *elements;
+  int count = 0;
+  int places[INGOT_ELEMENT_COUNT] = {0}; /* counted from 1 */
   size_t rows = 0;
   double *row;
   INGOT_ALLOCATE(arena, elements, INGOT_ELEMENT_COUNT);
@@ -21,7 +23,8 @@ static ingot_status merge(size_t set_count, const ingot_alloy_set *sets, ingot_a
       }
     }
   INGOT_ALLOCATE(arena, row, rows * count);
-  *all = (ingot_batch){rows, count, elements, row};
+  *all =
+      (ingot_batch){.count = rows, .element_count = count, .elements = elements, .fractions = row};
   for (const ingot_alloy_set *set = sets; set < sets + set_count; set++) {
     const double *from = set->alloys.fractions;
     for (size_t i = 0; i < set->alloys.count; i++, row += count)
@@ -58,8 +61,12 @@ static ingot_status name_regions(const ingot_composition_map *map, ingot_arena *
     }
     if (rich) names[count++] = ingot_element_symbol(alloys->elements[e]);
   }
-  *layer = (ingot_plot_layer){INGOT_PLOT_TEXTS,    .count = count, .x = places,
-                              .y = places + width, .texts = names, .colour = INGOT_PLOT_BLACK};
+  *layer = (ingot_plot_layer){.kind = INGOT_PLOT_TEXTS,
+                              .count = count,
+                              .x = places,
+                              .y = places + width,
+                              .texts = names,
+                              .colour = INGOT_PLOT_BLACK};
   return INGOT_OK;
 }
 
@@ -67,8 +74,9 @@ ingot_status ingot_composition_map_create(size_t set_count, const ingot_alloy_se
                                           const ingot_tsne_settings *settings, ingot_arena *arena,
                                           ingot_composition_map *map, ingot_error *error) {
   INGOT_TRY(merge(set_count, sets, arena, &map->alloys, error));
-  const ingot_matrix points = {map->alloys.count, (size_t)map->alloys.element_count,
-                               (double *)map->alloys.fractions};
+  const ingot_matrix points = {.rows = map->alloys.count,
+                               .columns = (size_t)map->alloys.element_count,
+                               .values = (double *)map->alloys.fractions};
   INGOT_ALLOCATE(arena, map->x, points.rows);
   INGOT_ALLOCATE(arena, map->y, points.rows);
   INGOT_ALLOCATE(arena, map->layers, set_count + 1);
@@ -76,17 +84,20 @@ ingot_status ingot_composition_map_create(size_t set_count, const ingot_alloy_se
   for (size_t s = 0, first = 0; s < set_count; first += sets[s++].alloys.count) {
     const size_t count = sets[s].alloys.count;
     ingot_plot_layer *layer = &map->layers[s];
-    *layer = (ingot_plot_layer){
-        INGOT_PLOT_POINTS,   sets[s].label,       count,
-        .x = map->x + first, .y = map->y + first, .colour = s ? (int)s : INGOT_PLOT_GREY};
+    *layer = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
+                                .label = sets[s].label,
+                                .count = count,
+                                .x = map->x + first,
+                                .y = map->y + first,
+                                .colour = s ? (int)s : INGOT_PLOT_GREY};
     if (!s) continue;
     layer->marker = count <= 10 ? INGOT_PLOT_STAR : (s - 1) % INGOT_PLOT_STAR;
     layer->size = count <= 10 ? 8 : count <= 200 ? 4.5 : 2.8;
   }
   map->panel = (ingot_plot_panel){.layers = map->layers,
-                                  set_count + 1,
-                                  .x = {"t-SNE 1", .bare = true},
-                                  .y = {"t-SNE 2", .bare = true},
+                                  .layer_count = set_count + 1,
+                                  .x = {.label = "t-SNE 1", .bare = true},
+                                  .y = {.label = "t-SNE 2", .bare = true},
                                   .equal = true,
                                   .width = 320,
                                   .height = 320};

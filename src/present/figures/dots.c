@@ -64,7 +64,7 @@ static ingot_status make_layers(const listing *list, const ingot_samples_legend 
   }
 
   const bool alone = legend->series_count == 1;
-  layers[0] = layers[1] = layers[2] = (ingot_plot_layer){INGOT_PLOT_POINTS,
+  layers[0] = layers[1] = layers[2] = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
                                                          .count = count,
                                                          .x = x,
                                                          .colour = (int)series,
@@ -88,7 +88,7 @@ static ingot_status make_layers(const listing *list, const ingot_samples_legend 
 
 ingot_status ingot_figure_dots(ingot_figure *figure, const ingot_quantity *quantity,
                                ingot_error *error) {
-  INGOT_SCOPED(release) listing list = {figure};
+  INGOT_SCOPED(release) listing list = {.figure = figure};
   ingot_samples_legend legend = {0};
   INGOT_TRY(ingot_samples_scan(figure, quantity, &legend, add_sample, &list, error));
   ingot_plot_layer layers[3 * INGOT_MAX_SERIES];

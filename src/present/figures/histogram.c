@@ -84,16 +84,24 @@ ingot_status ingot_figure_histogram(ingot_figure *figure, const ingot_quantity *
   }
 
   for (size_t k = 0; k < legend.series_count; k++) {
-    const ingot_plot_layer layers[] = {{INGOT_PLOT_BARS, .count = bins->count, .x = bins->centres,
-                                        .y = bins->inside[k], .size = bins->width},
-                                       {INGOT_PLOT_BARS, INGOT_OUTSIDE_LABEL, .count = bins->count,
-                                        .x = bins->centres, .low = bins->inside[k],
-                                        .y = bins->all[k], .size = bins->width, .hatched = true}};
+    const ingot_plot_layer layers[] = {{.kind = INGOT_PLOT_BARS,
+                                        .count = bins->count,
+                                        .x = bins->centres,
+                                        .y = bins->inside[k],
+                                        .size = bins->width},
+                                       {.kind = INGOT_PLOT_BARS,
+                                        .label = INGOT_OUTSIDE_LABEL,
+                                        .count = bins->count,
+                                        .x = bins->centres,
+                                        .low = bins->inside[k],
+                                        .y = bins->all[k],
+                                        .size = bins->width,
+                                        .hatched = true}};
     ingot_plot_panel panel = {.title = legend.series[k],
                               .layers = layers,
                               .layer_count = bins->any_outside ? 2 : 1,
                               .x.label = quantity->label,
-                              .y = {"Alloys", .whole = true}};
+                              .y = {.label = "Alloys", .whole = true}};
     if (bins->count == 1 && bins->width == share_bin) {
       panel.x.low = -share_bin;
       panel.x.high = 1 + share_bin;

@@ -23,8 +23,12 @@ static ingot_status hatch_outside(ingot_figure *figure, const ingot_series *line
     if (i == 0 || line->outside[i - 1] == 0) low[count++] = line->x[i] - step / 2;
     high[count - 1] = line->x[i] + step / 2;
   }
-  *layer = (ingot_plot_layer){INGOT_PLOT_SPANS, INGOT_OUTSIDE_LABEL, .count = count,
-                              .low = low,       .high = high,        .hatched = true};
+  *layer = (ingot_plot_layer){.kind = INGOT_PLOT_SPANS,
+                              .label = INGOT_OUTSIDE_LABEL,
+                              .count = count,
+                              .low = low,
+                              .high = high,
+                              .hatched = true};
   return INGOT_OK;
 }
 
@@ -65,19 +69,25 @@ ingot_status ingot_figure_path(ingot_figure *figure, const ingot_quantity *quant
     if (alone && line->any_outside)
       INGOT_TRY(hatch_outside(figure, line, 100 * step, &layers[count++], error));
     if (quantity->low)
-      layers[count++] =
-          (ingot_plot_layer){INGOT_PLOT_BAND,      alone ? INGOT_INTERVAL_LABEL : legend.series[k],
-                             .count = line->count, .x = line->x,
-                             .low = line->low,     .high = line->high,
-                             .colour = (int)k};
+      layers[count++] = (ingot_plot_layer){.kind = INGOT_PLOT_BAND,
+                                           .label = alone ? INGOT_INTERVAL_LABEL : legend.series[k],
+                                           .count = line->count,
+                                           .x = line->x,
+                                           .low = line->low,
+                                           .high = line->high,
+                                           .colour = (int)k};
   }
   if (quantity->low && !alone)
     INGOT_TRY(ingot_figure_remark(figure, error, "Bands: %s", INGOT_INTERVAL_LABEL));
 
   for (size_t k = 0; k < legend.series_count; k++) {
     const ingot_series *line = &series[k];
-    ingot_plot_layer curve = {INGOT_PLOT_LINE, legend.series[k], .count = line->count,
-                              .x = line->x,    .y = line->value, .colour = (int)k};
+    ingot_plot_layer curve = {.kind = INGOT_PLOT_LINE,
+                              .label = legend.series[k],
+                              .count = line->count,
+                              .x = line->x,
+                              .y = line->value,
+                              .colour = (int)k};
     layers[count++] = curve;
     if (!alone && line->any_outside) {
       INGOT_TRY(split_off_outside(figure, line, &layers[count - 1], &layers[count], error));

@@ -96,7 +96,8 @@ static ingot_status read_category(reader *in, size_t row, double *value, ingot_e
 ingot_status ingot_samples_scan(ingot_figure *figure, const ingot_quantity *quantity,
                                 ingot_samples_legend *legend, ingot_sample_visitor visit,
                                 void *context, ingot_error *error) {
-  INGOT_SCOPED(release_reader) reader in = {figure, quantity, legend};
+  INGOT_SCOPED(release_reader)
+  reader in = {.figure = figure, .quantity = quantity, .legend = legend};
   INGOT_TRY(select_columns(&in, error));
   const uint64_t total = ingot_result_row_count(figure->result);
   bool overflows = false;
@@ -170,8 +171,13 @@ static ingot_status unpack(const ingot_buffer *kept, ingot_arena *arena, ingot_s
   const size_t count = kept->size / sizeof *samples;
   double *all;
   INGOT_ALLOCATE(arena, all, 6 * count);
-  *series = (ingot_series){
-      count, all, all + count, all + 2 * count, all + 3 * count, all + 4 * count, all + 5 * count};
+  *series = (ingot_series){.count = count,
+                           .x = all,
+                           .y = all + count,
+                           .value = all + 2 * count,
+                           .low = all + 3 * count,
+                           .high = all + 4 * count,
+                           .outside = all + 5 * count};
   for (size_t i = 0; i < count; i++) {
     series->x[i] = samples[i].x;
     series->y[i] = samples[i].y;

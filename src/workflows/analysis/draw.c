@@ -148,7 +148,10 @@ ingot_status ingot_analysis_draw_gather_alloys(ingot_analysis_draw *draw, ingot_
   for (int e = 0; e < count; e++)
     for (size_t i = 0; i < rows->row_count; i++)
       fractions[i * count + e] = ingot_table_numbers(rows, columns[e])[i];
-  draw->alloys = (ingot_batch){rows->row_count, count, elements, fractions};
+  draw->alloys = (ingot_batch){.count = rows->row_count,
+                               .element_count = count,
+                               .elements = elements,
+                               .fractions = fractions};
   return INGOT_OK;
 }
 

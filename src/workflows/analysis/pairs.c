@@ -149,7 +149,7 @@ static void score(const study *s, const double *x, const double *y, pair *p) {
 static pair try_pair(const study *s, size_t a, size_t b) {
   const double *x = s->descriptors.list[a].values;
   const double *y = s->descriptors.list[b].values;
-  pair p = {{a, b}};
+  pair p = {.descriptors = {a, b}};
   for (size_t k = 0; k < s->class_count; k++)
     p.borders[k] = ingot_border_fit(s->fitted, x, y, s->sides + k * s->fitted);
   score(s, x, y, &p);
@@ -261,13 +261,16 @@ static ingot_status draw_pair(ingot_figure *figure, const study *s, const pair *
                               ingot_error *error) {
   enum { MOST_ENDS = 3 * MOST_CLASSES * MOST_CLASSES / 2 };
   ingot_plot_layer layers[MOST_CLASSES + 1];
-  ingot_plot_panel panel = {
-      .layers = layers,
-      s->class_count + 1,
-      .x = {s->descriptors.list[p->descriptors[0]].label, INFINITY, -INFINITY},
-      .y = {s->descriptors.list[p->descriptors[1]].label, INFINITY, -INFINITY},
-      .width = 200,
-      .height = 180};
+  ingot_plot_panel panel = {.layers = layers,
+                            .layer_count = s->class_count + 1,
+                            .x = {.label = s->descriptors.list[p->descriptors[0]].label,
+                                  .low = INFINITY,
+                                  .high = -INFINITY},
+                            .y = {.label = s->descriptors.list[p->descriptors[1]].label,
+                                  .low = INFINITY,
+                                  .high = -INFINITY},
+                            .width = 200,
+                            .height = 180};
   double *x, *y;
   INGOT_ALLOCATE(&figure->arena, x, s->rows + MOST_ENDS);
   INGOT_ALLOCATE(&figure->arena, y, s->rows + MOST_ENDS);
@@ -275,9 +278,9 @@ static ingot_status draw_pair(ingot_figure *figure, const study *s, const pair *
     const size_t count = gather(s, p->descriptors[0], k, x, &panel.x);
     gather(s, p->descriptors[1], k, y, &panel.y);
     layers[k] =
-        (ingot_plot_layer){INGOT_PLOT_POINTS,
-                           ingot_plot_phase_label(s->names[k]),
-                           count,
+        (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
+                           .label = ingot_plot_phase_label(s->names[k]),
+                           .count = count,
                            .x = x,
                            .y = y,
                            .colour = s->are_thirds ? (int)k : ingot_plot_phase_colour(s->names[k]),
@@ -294,8 +297,8 @@ static ingot_status draw_pair(ingot_figure *figure, const study *s, const pair *
       trace(s, p, a, b, &panel, x + ends, y + ends);
       x[ends + 2] = NAN;
     }
-  layers[s->class_count] = (ingot_plot_layer){INGOT_PLOT_LINE, .count = ends, .x = x, .y = y,
-                                              .colour = INGOT_PLOT_BLACK};
+  layers[s->class_count] = (ingot_plot_layer){
+      .kind = INGOT_PLOT_LINE, .count = ends, .x = x, .y = y, .colour = INGOT_PLOT_BLACK};
   INGOT_TRY(ingot_arena_print(&figure->arena, &panel.title, error, "Accuracy %.2f", p->accuracy));
   return ingot_figure_add(figure, panel, error);
 }
@@ -306,7 +309,7 @@ ingot_status ingot_analysis_run_pairs(ingot_analysis *analysis, ingot_error *err
   INGOT_TRY(ingot_options_integer(analysis->options, "top", 1, 10000, &top, error));
   INGOT_TRY(ingot_analysis_draw_main(analysis, 5000, FEWEST_ROWS, &draw, error));
   INGOT_TRY(ingot_analysis_draw_describe(analysis, &draw, error));
-  study s = {draw.rows.row_count, draw.rows.row_count / 2};
+  study s = {.rows = draw.rows.row_count, .fitted = draw.rows.row_count / 2};
   INGOT_TRY(ingot_analysis_variables_descriptors(analysis, &draw, 2, &s.descriptors, error));
   INGOT_TRY(classify(analysis, &draw, &s, error));
   INGOT_TRY(prepare(analysis, &s, error));

@@ -72,18 +72,21 @@ ingot_status ingot_analysis_run_pca(ingot_analysis *analysis, ingot_error *error
   INGOT_TRY(ingot_analysis_variables_shown(analysis, &draw, &colours, error));
   ingot_analysis_variable list[MOST_COMPONENTS] = {0};
   const ingot_analysis_variables scores = {
-      descriptors.count < MOST_COMPONENTS ? descriptors.count : MOST_COMPONENTS, list};
+      .count = descriptors.count < MOST_COMPONENTS ? descriptors.count : MOST_COMPONENTS,
+      .list = list};
   ingot_components found;
   INGOT_TRY(decompose(&draw, descriptors, scores.count, &found, error));
   INGOT_TRY(ingot_analysis_put_alloys(&analysis->table, &draw, error));
   INGOT_TRY(tabulate(analysis, &found, descriptors, scores, error));
   INGOT_TRY(ingot_analysis_put_variables(&analysis->table, colours, error));
   for (size_t k = 0; k < colours.count && k < INGOT_PLOT_MAX_PANELS; k++) {
-    const ingot_plot_layer cloud = {INGOT_PLOT_POINTS, .count = draw.rows.row_count,
-                                    .x = list[0].values, .y = list[1].values,
+    const ingot_plot_layer cloud = {.kind = INGOT_PLOT_POINTS,
+                                    .count = draw.rows.row_count,
+                                    .x = list[0].values,
+                                    .y = list[1].values,
                                     .value = colours.list[k].values};
     const ingot_plot_panel panel = {.layers = &cloud,
-                                    1,
+                                    .layer_count = 1,
                                     .x.label = list[0].label,
                                     .y.label = list[1].label,
                                     .scale.label = colours.list[k].label,

@@ -23,16 +23,18 @@ static ingot_status draw_heat_maps(ingot_figure *figure, ingot_analysis_variable
   for (size_t first = 0, rows; first < descriptors.count; first += rows) {
     rows = descriptors.count - first;
     if (rows > ROWS_A_PANEL + MOST_EXTRA_ROWS) rows = ROWS_A_PANEL;
-    const ingot_plot_layer map = {
-        INGOT_PLOT_HEAT_MAP, .count = outputs.count,
-        .row_count = rows,   .x = places,
-        .y = places,         .value = correlations + first * outputs.count};
+    const ingot_plot_layer map = {.kind = INGOT_PLOT_HEAT_MAP,
+                                  .count = outputs.count,
+                                  .row_count = rows,
+                                  .x = places,
+                                  .y = places,
+                                  .value = correlations + first * outputs.count};
     const ingot_plot_panel panel = {
         .layers = &map,
-        1,
-        .x = {.name_count = outputs.count, names},
-        .y = {.reversed = true, .name_count = rows, names + outputs.count + first},
-        .scale = {"Pearson's r", -1, 1, true},
+        .layer_count = 1,
+        .x = {.name_count = outputs.count, .names = names},
+        .y = {.reversed = true, .name_count = rows, .names = names + outputs.count + first},
+        .scale = {.label = "Pearson's r", .low = -1, .high = 1, .diverging = true},
         .width = 20 + 24 * (double)outputs.count,
         .height = fmax(60, 10.5 * (double)rows)};
     INGOT_TRY(ingot_figure_add(figure, panel, error));
@@ -61,7 +63,8 @@ ingot_status ingot_analysis_run_pearson(ingot_analysis *analysis, ingot_error *e
                                     "%s is constant or lacks a value, and has no correlations",
                                     output->name));
     for (size_t j = 0; j < descriptors.count; j++) {
-      const ingot_matrix descriptor = {rows, 1, descriptors.list[j].values};
+      const ingot_matrix descriptor = {
+          .rows = rows, .columns = 1, .values = descriptors.list[j].values};
       column[j] = varies ? ingot_correlation(descriptor, 0, output->values) : NAN;
       correlations[j * outputs.count + k] = column[j];
     }

@@ -46,7 +46,10 @@ static ingot_status draw_background(ingot_analysis *analysis, task *t, ingot_err
   INGOT_TRY(ingot_options_integer(analysis->options, "background-count", 1, 100000, &rows, error));
   for (size_t n = 0; n < count; n++)
     conditions[n] = ingot_options_nth(analysis->options, "background", n);
-  const ingot_analysis_draw_request request = {(size_t)rows, conditions, count, 1,
+  const ingot_analysis_draw_request request = {.count = (size_t)rows,
+                                               .conditions = conditions,
+                                               .condition_count = count,
+                                               .stream = 1,
                                                .ignores_where = count > 0};
   INGOT_TRY(ingot_analysis_draw_rows(analysis, request, &t->background, error));
   INGOT_REQUIRE(t->background.eligible, INGOT_BAD_INPUT, "no row meets --background");
@@ -82,12 +85,12 @@ static ingot_status prepare(ingot_analysis *analysis, task *t, ingot_error *erro
   INGOT_TRY(choose_outputs(analysis, shap, error));
   shap->top = (size_t)top < model->names.feature_count ? (size_t)top : model->names.feature_count;
   t->seed = ingot_analysis_seed(analysis);
-  t->game = (ingot_shapley){model->explanation->predict,
-                            model->handle.model,
-                            model->names.output_count,
-                            {0},
-                            MOST_ENUMERATED,
-                            (size_t)permutations};
+  t->game = (ingot_shapley){.predict = model->explanation->predict,
+                            .model = model->handle.model,
+                            .output_count = model->names.output_count,
+                            .background = {0},
+                            .most_enumerated = MOST_ENUMERATED,
+                            .permutation_count = (size_t)permutations};
   INGOT_TRY(draw_background(analysis, t, error));
   const size_t each = model->names.feature_count * model->names.output_count;
   INGOT_REQUIRE(shap->draw.rows.row_count * each <= MOST_VALUES, INGOT_BAD_INPUT,
@@ -185,15 +188,15 @@ ingot_status ingot_analysis_run_shap(ingot_analysis *analysis, ingot_error *erro
   INGOT_SCOPED(free_task) task t = {0};
   ingot_analysis_shap *shap = &t.shap;
   INGOT_TRY(ingot_agree(analysis->comm, prepare(analysis, &t, error), error));
-  const size_t alloys = shap->features.rows,
-               each = shap->model.names.feature_count * shap->model.names.output_count;
-  const ingot_jobs jobs = {(alloys + ALLOYS_A_JOB - 1) / ALLOYS_A_JOB,
-                           explain,
-                           &t,
-                           shap->values,
-                           alloys * each * sizeof(double),
-                           "SHAP",
-                           "batches"};
+  const size_t alloys = shap->features.rows;
+  const size_t each = shap->model.names.feature_count * shap->model.names.output_count;
+  const ingot_jobs jobs = {.count = (alloys + ALLOYS_A_JOB - 1) / ALLOYS_A_JOB,
+                           .run = explain,
+                           .context = &t,
+                           .results = shap->values,
+                           .result_size = alloys * each * sizeof(double),
+                           .label = "SHAP",
+                           .unit = "batches"};
   const ingot_monitor monitor = {.log = analysis->log};
   ingot_training runner = {.comm = analysis->comm, .monitor = &monitor};
   INGOT_TRY(ingot_jobs_run(&runner, &jobs, error));

@@ -17,10 +17,14 @@ static ingot_status list_features(const ingot_analysis_shap *shap, size_t s, ing
   for (size_t j = 0; j < shap->top; j++)
     INGOT_TRY(
         ingot_arena_print(arena, &names[j], error, "%s", shap->model.names.labels[(*order)[j]]));
-  *panel = (ingot_plot_panel){
-      .y = {NULL, -.6, (double)shap->top - .4, .reversed = true, .name_count = shap->top, names},
-      .width = 200,
-      .height = fmax(160, 14 * (double)shap->top)};
+  *panel = (ingot_plot_panel){.y = {.label = NULL,
+                                    .low = -.6,
+                                    .high = (double)shap->top - .4,
+                                    .reversed = true,
+                                    .name_count = shap->top,
+                                    .names = names},
+                              .width = 200,
+                              .height = fmax(160, 14 * (double)shap->top)};
   return ingot_figure_label(figure, s < shap->shown_count ? "SHAP value" : "Mean |SHAP value|",
                             shap->model.names.unit, &panel->x.label, error);
 }
@@ -40,7 +44,7 @@ static ingot_status draw_bars(const ingot_analysis_shap *shap, ingot_figure *fig
       edges[shap->top + j] = edges[j] + shap->sizes[s * shap->model.names.feature_count + order[j]];
     }
     layers[s] = (ingot_plot_layer){
-        INGOT_PLOT_BARS,
+        .kind = INGOT_PLOT_BARS,
         .count = shap->top,
         .x = places,
         .y = edges + shap->top,
@@ -116,11 +120,11 @@ static ingot_status draw_swarms(const ingot_analysis_shap *shap, size_t s, ingot
     INGOT_TRY(find_percentiles(shap->features, order[j], percentiles + j * alloys, error));
   }
   const ingot_plot_layer layers[] = {
-      {INGOT_PLOT_RULES, .count = 1, .x = &zero, .colour = INGOT_PLOT_GREY},
-      {INGOT_PLOT_POINTS, .count = count, .x = x, .y = y, .value = percentiles}};
+      {.kind = INGOT_PLOT_RULES, .count = 1, .x = &zero, .colour = INGOT_PLOT_GREY},
+      {.kind = INGOT_PLOT_POINTS, .count = count, .x = x, .y = y, .value = percentiles}};
   panel.layers = layers;
   panel.layer_count = INGOT_COUNT(layers);
-  panel.scale = (ingot_plot_scale){"Percentile of the feature", 0, 100};
+  panel.scale = (ingot_plot_scale){.label = "Percentile of the feature", .low = 0, .high = 100};
   INGOT_TRY(ingot_arena_print(&figure->arena, &panel.title, error, "%s, from a base of %.3g",
                               shap->titles[s], shap->bases[output]));
   return ingot_figure_add(figure, panel, error);

@@ -63,10 +63,16 @@ ingot_status ingot_analysis_run_triangle(ingot_analysis *analysis, ingot_error *
                                          error));
   INGOT_TRY(ingot_analysis_put_variables(&analysis->table, colours, error));
   for (size_t k = 0; k < colours.count && k < INGOT_PLOT_MAX_PANELS; k++) {
-    const ingot_plot_layer cloud = {INGOT_PLOT_POINTS, .count = rows, .x = corners[1].values,
-                                    .y = corners[2].values, .value = colours.list[k].values};
-    ingot_plot_panel panel = {
-        .layers = &cloud, 1, .corners = {corners[0].name, corners[1].name, "rest"}, "%", 210};
+    const ingot_plot_layer cloud = {.kind = INGOT_PLOT_POINTS,
+                                    .count = rows,
+                                    .x = corners[1].values,
+                                    .y = corners[2].values,
+                                    .value = colours.list[k].values};
+    ingot_plot_panel panel = {.layers = &cloud,
+                              .layer_count = 1,
+                              .corners = {corners[0].name, corners[1].name, "rest"},
+                              .corner_unit = "%",
+                              .width = 210};
     INGOT_TRY(ingot_analysis_variable_scale(&colours.list[k], rows, &panel.scale, error));
     INGOT_TRY(ingot_figure_add(&analysis->figure, panel, error));
   }

@@ -47,14 +47,14 @@ static ingot_status add_mark(ingot_analysis *analysis, const char *what, selecti
   ingot_analysis_draw *draw = &s->draws[s->count];
   ingot_alloy_set *set = &s->sets[s->count++];
   /* More would crowd the background out of the part of the map that they share. */
-  const size_t share = s->sets[0].alloys.count / 20,
-               most = share > FEWEST_MARKED ? share : FEWEST_MARKED;
+  const size_t share = s->sets[0].alloys.count / 20;
+  const size_t most = share > FEWEST_MARKED ? share : FEWEST_MARKED;
   if (ingot_file_exists(what) || !strpbrk(what, "<=>"))
     INGOT_TRY(read_space(what, draw, error));
   else
     INGOT_TRY(ingot_analysis_draw_rows(
         analysis, (ingot_analysis_draw_request){most, &what, 1, s->count}, draw, error));
-  *set = (ingot_alloy_set){what, draw->alloys};
+  *set = (ingot_alloy_set){.label = what, .alloys = draw->alloys};
   if (draw->eligible > most)
     return ingot_arena_print(&analysis->figure.arena, &set->label, error, "%s (%zu of %" PRIu64 ")",
                              what, most, draw->eligible);
@@ -124,8 +124,9 @@ static ingot_status draw_maps(ingot_analysis *analysis, const ingot_composition_
 ingot_status ingot_analysis_run_tsne(ingot_analysis *analysis, ingot_error *error) {
   const ingot_options *options = analysis->options;
   const size_t marks = ingot_options_count(options, "mark");
-  INGOT_SCOPED(free_selection) selection s = {1};
-  ingot_tsne_settings settings = {0, ingot_analysis_seed(analysis), analysis->log};
+  INGOT_SCOPED(free_selection) selection s = {.count = 1};
+  ingot_tsne_settings settings = {
+      .perplexity = 0, .seed = ingot_analysis_seed(analysis), .progress = analysis->log};
   ingot_analysis_variables colours = {0};
   INGOT_REQUIRE(marks <= MOST_MARKS, INGOT_BAD_INPUT, "at most %d of --mark", MOST_MARKS);
   INGOT_TRY(ingot_options_number(options, "perplexity", 2, 200, &settings.perplexity, error));

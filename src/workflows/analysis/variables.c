@@ -107,13 +107,13 @@ ingot_status ingot_analysis_variables_descriptors(ingot_analysis *analysis,
                                                   ingot_analysis_variables *variables,
                                                   ingot_error *error) {
   const char *names = ingot_options_text(analysis->options, "descriptors");
-  ingot_analysis_variables all = {draw->rows.column_count - draw->first_descriptor};
+  ingot_analysis_variables all = {.count = draw->rows.column_count - draw->first_descriptor};
   INGOT_ALLOCATE(&analysis->figure.arena, all.list, all.count);
   if (names) INGOT_TRY(ingot_analysis_variables_named(analysis, draw, names, &all, error));
   for (size_t k = 0; !names && k < all.count; k++)
     INGOT_TRY(copy_column(&analysis->figure, &draw->rows, draw->first_descriptor + k, &all.list[k],
                           error));
-  *variables = (ingot_analysis_variables){0, all.list};
+  *variables = (ingot_analysis_variables){.count = 0, .list = all.list};
   for (size_t k = 0; k < all.count; k++)
     if (ingot_analysis_variable_varies(draw->rows.row_count, all.list[k].values))
       variables->list[variables->count++] = all.list[k];
@@ -145,7 +145,8 @@ ingot_status ingot_analysis_variable_scale(const ingot_analysis_variable *variab
     if (isfinite(variable->values[i])) sorted[finite++] = variable->values[i];
   INGOT_REQUIRE(finite, INGOT_BAD_INPUT, "%s has no value in these rows", variable->name);
   ingot_sort(finite, sorted);
-  *scale =
-      (ingot_plot_scale){variable->label, sorted[finite / 100], sorted[finite - 1 - finite / 100]};
+  *scale = (ingot_plot_scale){.label = variable->label,
+                              .low = sorted[finite / 100],
+                              .high = sorted[finite - 1 - finite / 100]};
   return INGOT_OK;
 }

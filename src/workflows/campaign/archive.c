@@ -37,7 +37,7 @@ ingot_status ingot_campaign_archive_read(const char *path, ingot_campaign_archiv
   INGOT_REQUIRE(archive->root.first, INGOT_BAD_INPUT, "not a campaign's file");
   static const char *const folders[] = {"superseded", "stages"};
   for (size_t i = 0; i < INGOT_COUNT(folders); i++) {
-    listing self = {path, folders[i], archive, error};
+    listing self = {.file = path, .folder = folders[i], .archive = archive, .error = error};
     INGOT_REQUIRE(H5Lexists(file, folders[i], H5P_DEFAULT) <= 0 ||
                       H5Literate_by_name(file, folders[i], H5_INDEX_NAME, H5_ITER_INC, NULL, visit,
                                          &self, H5P_DEFAULT) >= 0,

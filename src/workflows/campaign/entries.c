@@ -22,8 +22,10 @@ ingot_status ingot_campaign_entries_read(const ingot_campaign_entry_reader *read
   ingot_campaign_entry *list;
   INGOT_ALLOCATE(reader->arena, list, count + 1);
   for (size_t i = 0; i < count; i++) {
-    ingot_campaign_entry entry = {NULL, yaml_document_get_node(reader->document, pairs[i].key),
-                                  yaml_document_get_node(reader->document, pairs[i].value)};
+    ingot_campaign_entry entry = {
+        .key = NULL,
+        .key_node = yaml_document_get_node(reader->document, pairs[i].key),
+        .value = yaml_document_get_node(reader->document, pairs[i].value)};
     INGOT_TRY(ingot_campaign_document_key(entry.key_node, reader->arena, &entry.key, error));
     const ingot_campaign_entry *earlier = ingot_campaign_entries_find(list, entry.key);
     INGOT_CAMPAIGN_REQUIRE_AT(!earlier, entry.key_node,
@@ -45,7 +47,7 @@ const ingot_campaign_entry *ingot_campaign_entries_find(const ingot_campaign_ent
 ingot_status ingot_campaign_entry_declaration(const ingot_campaign_entry *entry,
                                               const ingot_option *const *tables,
                                               const ingot_option **option, ingot_error *error) {
-  ingot_suggestion nearest = {entry->key};
+  ingot_suggestion nearest = {.typed = entry->key};
   for (; *tables; tables++)
     for (*option = *tables; (*option)->name; ++*option) {
       if (strcmp((*option)->name, entry->key) == 0) return INGOT_OK;
@@ -93,7 +95,10 @@ static ingot_status append_item(const ingot_campaign_entry_reader *reader,
 /* A file beside the campaign's comes before one of that name in the working folder. */
 static ingot_status locate_file(const ingot_campaign_entry_reader *reader, const char **value,
                                 ingot_error *error) {
-  const char *slash = strrchr(reader->path, '/'), *beside, *file, *stage;
+  const char *slash = strrchr(reader->path, '/');
+  const char *beside;
+  const char *file;
+  const char *stage;
   if (!slash || **value == '/') return INGOT_OK;
   INGOT_TRY(ingot_arena_print(reader->arena, &beside, error, "%.*s/%s", (int)(slash - reader->path),
                               reader->path, *value));

@@ -83,5 +83,5 @@ static ingot_status run(MPI_Comm comm, const ingot_campaign_stage *stage,
   return ingot_run(comm, self.space, &self.evaluator, &own, monitor, &result, error);
 }
 
-const ingot_campaign_stage_kind ingot_campaign_evaluating_stage = {"evaluate", list_options, plan,
-                                                                   run};
+const ingot_campaign_stage_kind ingot_campaign_evaluating_stage = {
+    .name = "evaluate", .list_options = list_options, .plan = plan, .run = run};

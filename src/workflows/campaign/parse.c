@@ -22,7 +22,7 @@ static ingot_status read_evaluator(const ingot_campaign_entry *entry, ingot_camp
                                    ingot_error *error) {
   const char *name;
   INGOT_TRY(ingot_campaign_document_text(entry->value, entry->key, &name, error));
-  ingot_suggestion nearest = {name};
+  ingot_suggestion nearest = {.typed = name};
   for (const ingot_method *const *kind = ingot_methods; *kind; kind++) {
     if (strcasecmp((*kind)->name, name) == 0) stage->evaluator = *kind;
     ingot_suggestion_consider(&nearest, (*kind)->name);
@@ -78,7 +78,7 @@ static ingot_status read_name(ingot_campaign *campaign, const ingot_campaign_ent
 
 static ingot_status add_source(const ingot_campaign *campaign, const yaml_node_t *node,
                                const char *name, ingot_campaign_stage *stage, ingot_error *error) {
-  ingot_suggestion nearest = {name};
+  ingot_suggestion nearest = {.typed = name};
   for (const ingot_campaign_stage *earlier = campaign->stages; earlier < stage; earlier++)
     ingot_suggestion_consider(&nearest, earlier->name);
   const ingot_campaign_stage *source = find_stage(campaign, stage, name);
@@ -155,7 +155,8 @@ static ingot_status check_apart(const ingot_campaign_entry_reader *reader,
   for (size_t i = 0; i < ingot_campaign_document_item_count(entry->value); i++) {
     const yaml_node_t *item = ingot_campaign_document_item(reader->document, entry->value, i);
     const char *text, **words;
-    size_t count, alloys = 0;
+    size_t count;
+    size_t alloys = 0;
     INGOT_TRY(ingot_campaign_document_text(item, entry->key, &text, error));
     INGOT_TRY(ingot_text_split(text, ' ', reader->arena, &words, &count, error));
     for (size_t k = 0; k < count; k++) {
@@ -196,7 +197,8 @@ static ingot_status read_options(const ingot_campaign_entry_reader *reader,
 }
 
 static ingot_campaign_mark mark_of(const char *key, const yaml_node_t *node) {
-  return (ingot_campaign_mark){key, node->start_mark.line + 1, node->start_mark.column + 1};
+  return (ingot_campaign_mark){
+      .key = key, .line = node->start_mark.line + 1, .column = node->start_mark.column + 1};
 }
 
 static ingot_status read_stage(ingot_campaign *campaign, const ingot_campaign_entry_reader *reader,
@@ -217,7 +219,8 @@ static ingot_status read_stage(ingot_campaign *campaign, const ingot_campaign_en
 
 static ingot_status read_campaign(ingot_campaign *campaign, yaml_document_t *document,
                                   ingot_error *error) {
-  const ingot_campaign_entry_reader reader = {document, &campaign->arena, campaign->path};
+  const ingot_campaign_entry_reader reader = {
+      .document = document, .arena = &campaign->arena, .path = campaign->path};
   yaml_node_t *root = yaml_document_get_root_node(document);
   INGOT_REQUIRE(root, INGOT_BAD_INPUT, "1:1: the file is empty; a campaign has `stages`");
   INGOT_CAMPAIGN_REQUIRE_AT(root->type != YAML_SEQUENCE_NODE, root,
@@ -229,8 +232,8 @@ static ingot_status read_campaign(ingot_campaign *campaign, yaml_document_t *doc
     INGOT_TRY(ingot_campaign_entry_declaration(entry, (const ingot_option *[]){campaign_keys, NULL},
                                                &option, error));
 
-  const ingot_campaign_entry *title = ingot_campaign_entries_find(entries, "title"),
-                             *stages = ingot_campaign_entries_find(entries, "stages");
+  const ingot_campaign_entry *title = ingot_campaign_entries_find(entries, "title");
+  const ingot_campaign_entry *stages = ingot_campaign_entries_find(entries, "stages");
   const char *text = "";
   if (title) INGOT_TRY(ingot_campaign_document_text(title->value, "title", &text, error));
   INGOT_TRY(ingot_arena_print(&campaign->arena, &campaign->title, error, "%s", text));

@@ -92,7 +92,8 @@ ingot_status ingot_campaign_estimate(const ingot_campaign *campaign, ingot_table
     INGOT_TRY(ingot_table_add_column(table, columns[i], error));
   const size_t total = campaign->stage_count;
   INGOT_TRY(ingot_table_add_rows(table, total + 1, error));
-  double *hours = ingot_table_numbers(table, HOURS), *memory = ingot_table_numbers(table, MEMORY);
+  double *hours = ingot_table_numbers(table, HOURS);
+  double *memory = ingot_table_numbers(table, MEMORY);
   double *size = ingot_table_numbers(table, SIZE);
   hours[total] = memory[total] = size[total] = 0;
   for (size_t row = 0; row < total; row++) {

@@ -212,7 +212,8 @@ ingot_status ingot_campaign_rows_space_give_way(ingot_space *space, const ingot_
     const char **name = &space->layout.columns[i].name;
     for (size_t k = 0; k < own->column_count; k++) {
       if (strcasecmp(own->columns[k].name, *name) != 0) continue;
-      const char *maker = maker_of(self->stage, *name), *renamed = *name;
+      const char *maker = maker_of(self->stage, *name);
+      const char *renamed = *name;
       do INGOT_TRY(ingot_arena_print(&self->arena, &renamed, error, "%s.%s", maker, renamed));
       while (ingot_table_find(&space->layout, renamed) >= 0 || ingot_table_find(own, renamed) >= 0);
       *name = renamed;

@@ -71,8 +71,10 @@ static ingot_status name_run(runner *self, const ingot_campaign_stage *stage,
   char name[32];
   snprintf(name, sizeof name, "stage-%.16s.h5", stage->key.hex);
   const char *spelt;
-  *settings = (ingot_run_settings){stage->evaluator ? stage->evaluator->name : stage->kind->name,
-                                   .resume = true, .force = true};
+  *settings =
+      (ingot_run_settings){.name = stage->evaluator ? stage->evaluator->name : stage->kind->name,
+                           .resume = true,
+                           .force = true};
   INGOT_TRY(ingot_options_spell(stage->options, arena, &spelt, error));
   INGOT_TRY(ingot_arena_print(arena, &settings->command, error, "%s%s", settings->name, spelt));
   return ingot_store_path(&self->store, name, arena, &settings->output, error);
@@ -124,10 +126,14 @@ static ingot_status publish(runner *self, ingot_error *error) {
 ingot_status ingot_campaign_run(MPI_Comm comm, ingot_campaign *campaign,
                                 const ingot_run_settings *settings, const ingot_monitor *monitor,
                                 ingot_error *error) {
-  INGOT_SCOPED(end_run) runner self = {comm, campaign, settings, monitor};
+  INGOT_SCOPED(end_run)
+  runner self = {.comm = comm, .campaign = campaign, .settings = settings, .monitor = monitor};
   INGOT_TRY(INGOT_ON_MASTER(comm, inspect_output(&self, error)));
-  const ingot_store_request request = {settings->output, campaign->stages[0].key, settings->command,
-                                       settings->resume, settings->force};
+  const ingot_store_request request = {.output = settings->output,
+                                       .input = campaign->stages[0].key,
+                                       .command = settings->command,
+                                       .resume = settings->resume,
+                                       .force = settings->force};
   INGOT_TRY(ingot_store_open(comm, &request, &self.store, error));
   if (ingot_rank(comm) == 0) ingot_store_name(&self.store, NULL, NULL);
   for (size_t i = 0; i < campaign->stage_count; i++)
@@ -140,15 +146,16 @@ ingot_status ingot_campaign_run(MPI_Comm comm, ingot_campaign *campaign,
 
 ingot_status ingot_campaign_review(const ingot_campaign *campaign, const char *output, FILE *log,
                                    ingot_error *error) {
-  const char *emptied = NULL, *flawed = NULL;
+  const char *emptied = NULL;
+  const char *flawed = NULL;
   for (const ingot_campaign_stage *stage = campaign->stages;
        stage < campaign->stages + campaign->stage_count; stage++) {
     INGOT_BUFFER(path);
     INGOT_TRY(ingot_buffer_print(&path, error, "%s:%s", output, stage->name));
     INGOT_SCOPED(ingot_result_close) ingot_result *result = NULL;
     INGOT_TRY(ingot_result_open(path.data, &result, error));
-    const uint64_t rows = ingot_result_row_count(result),
-                   failed = ingot_result_failed_count(result);
+    const uint64_t rows = ingot_result_row_count(result);
+    const uint64_t failed = ingot_result_failed_count(result);
     fprintf(log, "ingot: %s: %" PRIu64 " row%s", stage->name, rows, rows == 1 ? "" : "s");
     fprintf(log, failed ? ", %" PRIu64 " without a result\n" : "\n", failed);
     if (failed && !flawed) flawed = stage->name;

@@ -39,5 +39,5 @@ static ingot_status run(MPI_Comm comm, const ingot_campaign_stage *stage,
   return ingot_design(comm, stage->options, monitor, &result, error);
 }
 
-const ingot_campaign_stage_kind ingot_campaign_searching_stage = {"search", list_options, plan,
-                                                                  run};
+const ingot_campaign_stage_kind ingot_campaign_searching_stage = {
+    .name = "search", .list_options = list_options, .plan = plan, .run = run};

@@ -109,5 +109,5 @@ static ingot_status run(MPI_Comm comm, const ingot_campaign_stage *stage,
   return ingot_run(comm, self.space, &self.evaluator, settings, monitor, &result, error);
 }
 
-const ingot_campaign_stage_kind ingot_campaign_selecting_stage = {"select", list_options, plan,
-                                                                  run};
+const ingot_campaign_stage_kind ingot_campaign_selecting_stage = {
+    .name = "select", .list_options = list_options, .plan = plan, .run = run};

@@ -68,8 +68,8 @@ static ingot_status screen(pool *self, size_t first, ingot_error *error) {
         ingot_apart_admits(&advisor->tried, point) && ingot_apart_admits(&self->proposed, point);
     const double violation =
         fmin(ingot_design_trial_violation(question, &advisor->screened, i - first, asked), failed);
-    self->ranks[i] =
-        (rank){fresh ? violation : INFINITY, !ingot_apart_admits(&advisor->answered, point)};
+    self->ranks[i] = (rank){.violation = fresh ? violation : INFINITY,
+                            .answered = !ingot_apart_admits(&advisor->answered, point)};
     ingot_design_log_ratios(question->region.count, point, ingot_matrix_row(self->coordinates, i));
   }
   return INGOT_OK;
@@ -77,8 +77,9 @@ static ingot_status screen(pool *self, size_t first, ingot_error *error) {
 
 static ingot_status predict(const pool *self, size_t first, const ingot_design_belief *belief,
                             size_t slot, ingot_error *error) {
-  const ingot_matrix points = {self->count - first, self->coordinates.columns,
-                               ingot_matrix_row(self->coordinates, first)};
+  const ingot_matrix points = {.rows = self->count - first,
+                               .columns = self->coordinates.columns,
+                               .values = ingot_matrix_row(self->coordinates, first)};
   return ingot_design_belief_predict(belief, points, ingot_matrix_row(self->means, slot) + first,
                                      ingot_matrix_row(self->deviations, slot) + first, error);
 }
@@ -189,7 +190,8 @@ ingot_status ingot_design_advisor_propose(ingot_design_advisor *advisor, size_t 
                                           ingot_buffer *points, ingot_error *error) {
   const ingot_design_region *region = &advisor->question->region;
   const size_t width = (size_t)region->count;
-  INGOT_SCOPED(free_pool) pool self = {advisor, .proposed = {.element_count = region->count}};
+  INGOT_SCOPED(free_pool)
+  pool self = {.advisor = advisor, .proposed = {.element_count = region->count}};
   INGOT_TRY(ingot_matrix_create(&self.arena, MOST_CANDIDATES, width, &self.points, error));
   INGOT_TRY(ingot_matrix_create(&self.arena, MOST_CANDIDATES, width - 1, &self.coordinates, error));
   INGOT_TRY(ingot_matrix_create(&self.arena, advisor->modelled_count, MOST_CANDIDATES, &self.means,

@@ -10,11 +10,12 @@ static ingot_status list_modelled(ingot_design_advisor *advisor, ingot_error *er
   INGOT_ALLOCATE(&advisor->arena, advisor->modelled, question->aim_count + question->term_count);
   for (size_t k = 0; k < question->aim_count; k++) {
     const bool is_distance = question->aims[k].column == question->at.target_distance;
-    if (!is_distance) advisor->modelled[advisor->modelled_count++] = (ingot_design_modelled){k};
+    if (!is_distance)
+      advisor->modelled[advisor->modelled_count++] = (ingot_design_modelled){.aim = k};
     for (size_t t = 0; t < question->term_count && is_distance; t++)
       if (question->terms[t].kind == INGOT_DESIGN_TARGET)
         advisor->modelled[advisor->modelled_count++] =
-            (ingot_design_modelled){k, &question->terms[t]};
+            (ingot_design_modelled){.aim = k, .target = &question->terms[t]};
   }
   return INGOT_OK;
 }
@@ -23,7 +24,8 @@ static ingot_status equip(ingot_design_advisor *advisor, ingot_error *error) {
   const ingot_design_question *question = advisor->question;
   const ingot_design_settings *settings = advisor->settings;
   advisor->tried = (ingot_apart){.element_count = question->region.count};
-  advisor->answered = (ingot_apart){question->region.count, settings->rule.distance};
+  advisor->answered =
+      (ingot_apart){.element_count = question->region.count, .distance = settings->rule.distance};
   const size_t dimensions = (size_t)question->region.count - 1;
   INGOT_TRY(list_modelled(advisor, error));
   for (size_t m = 0; m < advisor->modelled_count; m++)
@@ -171,7 +173,8 @@ static ingot_status advise(const ingot_design_search *search, ingot_design_advis
 ingot_status ingot_design_search_bayes(ingot_design_search *search, ingot_error *error) {
   const ingot_design_settings *settings = search->settings;
   MPI_Comm comm = search->workers->comm;
-  INGOT_SCOPED(free_advisor) ingot_design_advisor advisor = {search->question, settings};
+  INGOT_SCOPED(free_advisor)
+  ingot_design_advisor advisor = {.question = search->question, .settings = settings};
   INGOT_BUFFER(points);
   INGOT_TRY(INGOT_ON_MASTER(comm, equip(&advisor, error)));
   for (size_t done = 0, count = settings->starts; count > 0;) {

@@ -95,7 +95,9 @@ static ingot_status factorise(ingot_design_belief *self, ingot_error *error) {
 static ingot_status extend(ingot_design_belief *self, ingot_error *error) {
   INGOT_SCRATCH(scratch);
   const size_t count = self->samples.rows;
-  const ingot_matrix point = {1, self->samples.columns, ingot_matrix_row(self->samples, count)};
+  const ingot_matrix point = {.rows = 1,
+                              .columns = self->samples.columns,
+                              .values = ingot_matrix_row(self->samples, count)};
   ingot_matrix cross;
   INGOT_TRY(ingot_matrix_create(&scratch, 1, count, &cross, error));
   INGOT_TRY(ingot_rbf_cross(self->parameters, point, self->samples, cross, error));
@@ -132,7 +134,8 @@ ingot_status ingot_design_belief_suppose(ingot_design_belief *belief, const doub
   const size_t count = belief->samples.rows;
   const size_t dimensions = belief->samples.columns;
   if (count == 0) return INGOT_OK;
-  const ingot_matrix point = {1, dimensions, ingot_matrix_row(belief->samples, count)};
+  const ingot_matrix point = {
+      .rows = 1, .columns = dimensions, .values = ingot_matrix_row(belief->samples, count)};
   memcpy(point.values, coordinates, dimensions * sizeof *coordinates);
   double mean, deviation;
   INGOT_TRY(ingot_design_belief_predict(belief, point, &mean, &deviation, error));

@@ -44,8 +44,9 @@ static void rank(chooser *self, bool misses) {
   for (size_t row = 0; row < self->trials->row_count; row++) {
     if (!misses && !ingot_design_trial_meets(question, self->trials, row)) continue;
     entry *added = &self->entries[self->count++];
-    *added =
-        (entry){{0, 0, ingot_design_trial_value(self->trials, question->at.evaluation, row)}, row};
+    *added = (entry){
+        .keys = {0, 0, ingot_design_trial_value(self->trials, question->at.evaluation, row)},
+        .row = row};
     if (misses)
       added->keys[0] = ingot_design_trial_value(self->trials, question->at.violation, row);
     for (size_t k = 0; k < question->aim_count; k++)
@@ -164,8 +165,8 @@ static ingot_status narrow(chooser *self, ingot_error *error) {
     while (self->count > 1 && isinf(self->entries[self->count - 1].keys[0]) &&
            !isinf(self->entries[0].keys[0]))
       self->count--;
-    self->rule =
-        (ingot_design_choice_rule){self->rule.most < MOST_MISSES ? self->rule.most : MOST_MISSES};
+    self->rule = (ingot_design_choice_rule){.most = self->rule.most < MOST_MISSES ? self->rule.most
+                                                                                  : MOST_MISSES};
     return take_in_order(self, error);
   }
   if (question->aim_count == 1) {
@@ -189,7 +190,10 @@ ingot_status ingot_design_choose(const ingot_design_question *question, const in
   }
   choice->explores = NULL;
   INGOT_SCOPED(end_choosing)
-  chooser self = {question, trials, rule, .taken = {question->region.count, rule.distance}};
+  chooser self = {.question = question,
+                  .trials = trials,
+                  .rule = rule,
+                  .taken = {.element_count = question->region.count, .distance = rule.distance}};
   INGOT_ALLOCATE(&self.arena, self.entries, trials->row_count);
   INGOT_TRY(narrow(&self, error));
   INGOT_ALLOCATE(arena, choice->rows, self.count);

@@ -14,8 +14,8 @@ static const ingot_option *const own_tables[] = {
 
 ingot_design_tables ingot_design_option_tables(void) {
   ingot_design_tables all = {
-      {ingot_design_question_options, ingot_design_settings_options, ingot_run_options},
-      {"The question:", "The search:", "The run:"}};
+      .tables = {ingot_design_question_options, ingot_design_settings_options, ingot_run_options},
+      .titles = {"The question:", "The search:", "The run:"}};
   size_t count = INGOT_COUNT(own_tables) - 1;
   for (const ingot_method *const *kind = ingot_methods; *kind && count < INGOT_DESIGN_MOST_TABLES;
        kind++) {
@@ -145,7 +145,9 @@ static void end_search(ingot_design_search *search) {
 static ingot_status search_for_finds(void *context, const ingot_workers *workers,
                                      ingot_notes *notes, ingot_error *error) {
   const design *self = context;
-  INGOT_SCOPED(end_search) ingot_design_search search = {&self->question, &self->settings, workers};
+  INGOT_SCOPED(end_search)
+  ingot_design_search search = {
+      .question = &self->question, .settings = &self->settings, .workers = workers};
   INGOT_TRY(ingot_agree(workers->comm,
                         ingot_table_add_columns(&search.history, &self->question.layout, error),
                         error));

@@ -8,7 +8,7 @@ ingot_design_direction ingot_design_direction_create(size_t aims, size_t n, size
   const size_t ends = total > 2 * aims ? aims : 0;
   const double place =
       ((double)n - (double)ends + ingot_random_uniform(random)) / (double)(total - ends);
-  ingot_design_direction self = {aims, .tie_breaker = 0.01};
+  ingot_design_direction self = {.count = aims, .tie_breaker = 0.01};
   for (size_t k = 0; k < aims; k++) {
     self.lowest[k] = INFINITY;
     self.highest[k] = -INFINITY;

@@ -66,7 +66,8 @@ static ingot_status read_search(search *self, const char *objectives, ingot_erro
     objective *own = &self->objectives[self->objective_count++];
     ingot_quantity quantity;
     INGOT_TRY(ingot_figure_quantity(figure, names[k] + 1, &quantity, error));
-    *own = (objective){quantity.value->name, quantity.label, *names[k] == '+' ? 1 : -1};
+    *own = (objective){
+        .name = quantity.value->name, .label = quantity.label, .sign = *names[k] == '+' ? 1 : -1};
     INGOT_TRY(read_history(self, own->name, &own->trials, error));
   }
   return INGOT_OK;
@@ -88,9 +89,9 @@ static ingot_status sample_trials(const search *self, const double *all_x, const
     x[count] = all_x[i] + shift;
     y[count++] = all_y[i];
   }
-  *layer = (ingot_plot_layer){INGOT_PLOT_POINTS,
-                              self->misses ? "trials" : "admissible trials",
-                              count,
+  *layer = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
+                              .label = self->misses ? "trials" : "admissible trials",
+                              .count = count,
                               .x = x,
                               .y = y,
                               .colour = INGOT_PLOT_GREY,
@@ -119,7 +120,8 @@ static ingot_status trace_best(const search *self, const objective *own, ingot_p
     y[count] = y[count + 1] = value;
     count += 2;
   }
-  *layer = (ingot_plot_layer){INGOT_PLOT_LINE, "best so far", count, .x = x, .y = y};
+  *layer = (ingot_plot_layer){
+      .kind = INGOT_PLOT_LINE, .label = "best so far", .count = count, .x = x, .y = y};
   return INGOT_OK;
 }
 
@@ -129,11 +131,11 @@ static ingot_status draw_convergence(const search *self, const objective *own, i
   INGOT_TRY(trace_best(self, own, &layers[1], error));
   const bool distance = strcmp(own->name, "target_distance") == 0 && layers[1].count &&
                         layers[1].y[layers[1].count - 1] > 0;
-  const ingot_plot_panel panel = {"Convergence",
-                                  layers,
-                                  INGOT_COUNT(layers),
-                                  .x = {"Evaluations"},
-                                  .y = {own->label, .log = distance},
+  const ingot_plot_panel panel = {.title = "Convergence",
+                                  .layers = layers,
+                                  .layer_count = INGOT_COUNT(layers),
+                                  .x = {.label = "Evaluations"},
+                                  .y = {.label = own->label, .log = distance},
                                   .width = width,
                                   .height = height};
   return ingot_figure_add(self->figure, panel, error);
@@ -174,16 +176,20 @@ static ingot_status draw_front(const search *self, const objective *across, cons
   for (int good = !self->misses; good >= (checked || self->misses ? 0 : 1); good--) {
     const char *label = !checked ? self->label : good ? "confirmed by CALPHAD" : "not confirmed";
     ingot_plot_layer *layer = &layers[count++];
-    *layer = (ingot_plot_layer){INGOT_PLOT_POINTS, label,     self->finds.row_count,
-                                .colour = 1,       .size = 5, .hollow = !good};
+    *layer = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
+                                .label = label,
+                                .count = self->finds.row_count,
+                                .colour = 1,
+                                .size = 5,
+                                .hollow = !good};
     INGOT_TRY(read_finds(self, across->name, good, &layer->x, error));
     INGOT_TRY(read_finds(self, up->name, good, &layer->y, error));
   }
-  const ingot_plot_panel panel = {self->misses ? "Objectives" : "Pareto front",
-                                  layers,
-                                  count,
-                                  .x = {across->label},
-                                  .y = {up->label},
+  const ingot_plot_panel panel = {.title = self->misses ? "Objectives" : "Pareto front",
+                                  .layers = layers,
+                                  .layer_count = count,
+                                  .x = {.label = across->label},
+                                  .y = {.label = up->label},
                                   .width = width,
                                   .height = height};
   return ingot_figure_add(self->figure, panel, error);
@@ -217,23 +223,26 @@ static ingot_status draw_compositions(const search *self, ingot_error *error) {
       share[row] = 100 * ingot_table_numbers(finds, 1 + e)[row];
       high[row] = low[row] + share[row];
     }
-    layers[e] = count > MOST_BARS
-                    ? (ingot_plot_layer){INGOT_PLOT_STACK, .y = share}
-                    : (ingot_plot_layer){INGOT_PLOT_BARS, .y = high, .low = low, .size = 0.85};
+    layers[e] =
+        count > MOST_BARS
+            ? (ingot_plot_layer){.kind = INGOT_PLOT_STACK, .y = share}
+            : (ingot_plot_layer){.kind = INGOT_PLOT_BARS, .y = high, .low = low, .size = 0.85};
     layers[e].count = count;
     layers[e].x = places;
     layers[e].colour = (int)e;
     INGOT_TRY(
         ingot_arena_print(arena, &layers[e].label, error, "%s", finds->columns[1 + e].name + 2));
   }
-  const ingot_plot_panel panel = {
-      "Compositions",
-      layers,
-      elements,
-      .x = {self->misses ? "Miss" : "Find", 0.5, (double)count + 0.5, .whole = true},
-      .y = {"Amount (at.%)", 0, 100},
-      .width = width,
-      .height = height};
+  const ingot_plot_panel panel = {.title = "Compositions",
+                                  .layers = layers,
+                                  .layer_count = elements,
+                                  .x = {.label = self->misses ? "Miss" : "Find",
+                                        .low = 0.5,
+                                        .high = (double)count + 0.5,
+                                        .whole = true},
+                                  .y = {.label = "Amount (at.%)", .low = 0, .high = 100},
+                                  .width = width,
+                                  .height = height};
   return ingot_figure_add(self->figure, panel, error);
 }
 
@@ -262,9 +271,9 @@ static ingot_status place_finds(const search *self, const ingot_composition_map 
     x[row] /= total;
     y[row] /= total;
   }
-  *layer = (ingot_plot_layer){INGOT_PLOT_POINTS,
-                              self->label,
-                              count,
+  *layer = (ingot_plot_layer){.kind = INGOT_PLOT_POINTS,
+                              .label = self->label,
+                              .count = count,
                               .x = x,
                               .y = y,
                               .colour = 1,
@@ -285,16 +294,23 @@ static ingot_status draw_map(const search *self, const ingot_array *background,
     elements[e] = ingot_element_find(name + 2);
     INGOT_REQUIRE(elements[e] >= 0, INGOT_BAD_INPUT, "%s names no element", name);
   }
-  const ingot_alloy_set set = {"random alloys within the bounds",
-                               {background->shape[0], (int)count, elements, background->values}};
+  const ingot_alloy_set set = {.label = "random alloys within the bounds",
+                               .alloys = {.count = background->shape[0],
+                                          .element_count = (int)count,
+                                          .elements = elements,
+                                          .fractions = background->values}};
   ingot_composition_map map;
   INGOT_TRY(ingot_composition_map_create(1, &set, &(ingot_tsne_settings){0}, &self->figure->arena,
                                          &map, error));
   ingot_plot_layer layers[] = {map.layers[0], {0}, map.layers[1]};
   layers[0].size = 2;
   INGOT_TRY(place_finds(self, &map, &layers[1], error));
-  const ingot_plot_panel panel = {"Map of compositions", layers,      INGOT_COUNT(layers),
-                                  map.panel.x,           map.panel.y, .width = width,
+  const ingot_plot_panel panel = {.title = "Map of compositions",
+                                  .layers = layers,
+                                  .layer_count = INGOT_COUNT(layers),
+                                  .x = map.panel.x,
+                                  .y = map.panel.y,
+                                  .width = width,
                                   .height = height};
   return ingot_figure_add(self->figure, panel, error);
 }
@@ -318,7 +334,7 @@ ingot_status ingot_design_draw(ingot_figure *figure, ingot_error *error) {
   INGOT_TRY(ingot_result_read_array(figure->result, INGOT_NO_ROW, "region/fractions",
                                     &figure->arena, &background, error));
   if (!objectives || !background.values) return INGOT_OK;
-  INGOT_SCOPED(release) search self = {figure};
+  INGOT_SCOPED(release) search self = {.figure = figure};
 
   /* Misses are drawn, whatever the usual caption says of rows that are not ok. */
   ingot_buffer_clear(&figure->caption);
@@ -330,9 +346,12 @@ ingot_status ingot_design_draw(ingot_figure *figure, ingot_error *error) {
   INGOT_TRY(draw_compositions(&self, error));
   if (count_elements(&self.finds) > 2) INGOT_TRY(draw_map(&self, &background, error));
   if (self.misses)
-    return draw_convergence(
-        &self, &(objective){"violation", "Shortfall from the requirements", -1, self.violations},
-        error);
+    return draw_convergence(&self,
+                            &(objective){.name = "violation",
+                                         .label = "Shortfall from the requirements",
+                                         .sign = -1,
+                                         .trials = self.violations},
+                            error);
   for (size_t k = 0; k < self.objective_count; k++)
     INGOT_TRY(draw_convergence(&self, &self.objectives[k], error));
   return INGOT_OK;

@@ -241,6 +241,6 @@ ingot_status ingot_design_finds_store(const ingot_design_search *search,
   INGOT_TRY(ingot_design_history_attach(search, &rows, error));
   INGOT_TRY(ingot_part_pack(&rows, &bytes, error));
   ingot_rows_clear(&rows);
-  return ingot_store_write(search->workers->store, (ingot_record){INGOT_PART, 0}, &bytes, false,
-                           error);
+  return ingot_store_write(search->workers->store, (ingot_record){.kind = INGOT_PART, .index = 0},
+                           &bytes, false, error);
 }

@@ -44,8 +44,12 @@ static ingot_status attach_column(const ingot_design_search *search, size_t inde
   else
     for (size_t row = 0; row < history->row_count; row++)
       values[place_of(search, row)] = ingot_design_trial_value(history, index, row);
-  const ingot_array array = {
-      name.data, column->unit ? column->unit : "1", axes.data, 1, {history->row_count}, values};
+  const ingot_array array = {.name = name.data,
+                             .unit = column->unit ? column->unit : "1",
+                             .axes = axes.data,
+                             .rank = 1,
+                             .shape = {history->row_count},
+                             .values = values};
   return ingot_rows_attach(rows, INGOT_NO_ROW, &array, error);
 }
 
@@ -58,8 +62,12 @@ static ingot_status attach_background(const ingot_design_region *region, ingot_r
   ingot_random random = ingot_random_stream(0, UINT64_MAX);
   for (size_t i = 0; i < BACKGROUND_POINTS; i++)
     ingot_design_region_draw(region, &random, points + i * width);
-  const ingot_array array = {"region/fractions",         "1",   "random alloy, element", 2,
-                             {BACKGROUND_POINTS, width}, points};
+  const ingot_array array = {.name = "region/fractions",
+                             .unit = "1",
+                             .axes = "random alloy, element",
+                             .rank = 2,
+                             .shape = {BACKGROUND_POINTS, width},
+                             .values = points};
   return ingot_rows_attach(rows, INGOT_NO_ROW, &array, error);
 }
 

@@ -71,9 +71,10 @@ ingot_status ingot_design_propose(const ingot_design_question *question, const i
   for (size_t row = 0; row < trials->row_count; row++)
     if (ingot_design_trial_meets(question, trials, row)) rows[count++] = row;
   INGOT_TRY(list_made(question, &made, error));
-  ingot_design_candidates c = {
-      .made = {made.size / sizeof(double) / width, width, (double *)made.data},
-      .distance = rule.distance};
+  ingot_design_candidates c = {.made = {.rows = made.size / sizeof(double) / width,
+                                        .columns = width,
+                                        .values = (double *)made.data},
+                               .distance = rule.distance};
   INGOT_TRY(ingot_matrix_create(&scratch, count, width, &c.alloys, error));
   INGOT_TRY(ingot_matrix_create(&scratch, count, question->aim_count, &c.costs, error));
   INGOT_TRY(ingot_matrix_create(&scratch, count, question->aim_count, &c.deviations, error));

@@ -135,7 +135,7 @@ static ingot_status unpack_front(wave *self, const char *bytes, ingot_error *err
 static ingot_status refine(ingot_design_search *search, size_t first, size_t count,
                            ingot_error *error) {
   MPI_Comm comm = search->workers->comm;
-  INGOT_SCOPED(end_wave) wave self = {search, first, count};
+  INGOT_SCOPED(end_wave) wave self = {.search = search, .first = first, .count = count};
   INGOT_BUFFER(bytes);
   INGOT_TRY(INGOT_ON_MASTER(comm, pack_front(search, &bytes, error)));
   INGOT_TRY(ingot_broadcast(comm, &bytes, error));

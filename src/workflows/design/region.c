@@ -176,7 +176,7 @@ static void round_amounts(box *self) {
 
 bool ingot_design_region_snap(const ingot_design_region *region, double *point) {
   const ingot_sampler *sampler = &region->sampler;
-  box self = {region->count, (double)sampler->steps};
+  box self = {.count = region->count, .total = (double)sampler->steps};
   for (int i = 0; i < self.count; i++) {
     const ingot_share_range *range = &sampler->ranges[i];
     self.amounts[i] = point[i] * self.total;

@@ -48,7 +48,8 @@ static ingot_status sift(const ingot_design_search *search, const ingot_table *t
   INGOT_SCRATCH(scratch);
   ingot_design_choice_rule rule = search->settings->rule;
   rule.whole_front = true;
-  ingot_design_choice best, all = {0};
+  ingot_design_choice best;
+  ingot_design_choice all = {0};
   bool *kept;
   INGOT_ALLOCATE(&scratch, kept, trials->row_count);
   INGOT_ALLOCATE(&scratch, all.rows, trials->row_count);
@@ -126,8 +127,9 @@ static ingot_status read_chunk(void *context, uint64_t task, const char *outcome
   ingot_design_tally tally;
   memcpy(&tally, outcome, sizeof tally);
   outcome += sizeof tally;
-  *all = (ingot_design_tally){all->tried + tally.tried, all->met + tally.met,
-                              all->failed + tally.failed};
+  *all = (ingot_design_tally){.tried = all->tried + tally.tried,
+                              .met = all->met + tally.met,
+                              .failed = all->failed + tally.failed};
   INGOT_TRY(ingot_table_unpack(&self->search->history, &outcome, error));
   return sift_history(self, error);
 }
@@ -145,7 +147,7 @@ static ingot_status sample_in_rounds(sampling *self, ingot_error *error) {
 }
 
 ingot_status ingot_design_search_random(ingot_design_search *search, ingot_error *error) {
-  INGOT_SCOPED(end_sampling) sampling self = {search};
+  INGOT_SCOPED(end_sampling) sampling self = {.search = search};
   if (ingot_design_question_is_costly(search->question)) return sample_in_rounds(&self, error);
   const uint64_t total = search->settings->evaluations;
   self.chunk = (total / CHUNKS_WANTED / BLOCK + 1) * BLOCK;

@@ -23,7 +23,7 @@ static ingot_status read_outcomes(const ingot_workers *workers, const ingot_task
                                   ingot_design_outcome_reader *read, ingot_error *error) {
   INGOT_BUFFER(outcome);
   for (uint64_t task = 0; task < tasks->count; task++) {
-    const ingot_record record = {INGOT_STEP, tasks->first.index + task};
+    const ingot_record record = {.kind = INGOT_STEP, .index = tasks->first.index + task};
     INGOT_TRY(ingot_stop_check(workers->monitor, error));
     INGOT_TRY(ingot_store_read(workers->store, record, false, &outcome, error));
     INGOT_TRY(read(tasks->context, task, outcome.data, error));
@@ -34,7 +34,7 @@ static ingot_status read_outcomes(const ingot_workers *workers, const ingot_task
 static ingot_status complete(ingot_design_search *search, const ingot_workers *workers,
                              ingot_tasks tasks, ingot_design_outcome_reader *read,
                              ingot_error *error) {
-  tasks.first = (ingot_record){INGOT_STEP, search->next_step};
+  tasks.first = (ingot_record){.kind = INGOT_STEP, .index = search->next_step};
   search->next_step += tasks.count;
   INGOT_TRY(ingot_tasks_complete(workers, &tasks, error));
   return INGOT_ON_MASTER(workers->comm, read_outcomes(workers, &tasks, read, error));
@@ -87,8 +87,11 @@ static ingot_status answer(void *context, uint64_t task, const ingot_work *work,
   const uint64_t variants = (uint64_t)self->source->evaluator.variant_count;
   for (size_t at = task / variants * self->chunk, size; (size = call_size(self, task, at));
        at += size) {
-    const ingot_batch batch = {size, region->count, region->space->elements,
-                               (const double *)self->points.data + at * (size_t)region->count};
+    const ingot_batch batch = {.count = size,
+                               .element_count = region->count,
+                               .elements = region->space->elements,
+                               .fractions =
+                                   (const double *)self->points.data + at * (size_t)region->count};
     INGOT_TRY(ingot_poll(&work->poller, error));
     INGOT_TRY(ingot_agree(work->comm,
                           call(self, work, &batch, (int)(task % variants), outcome, error), error));
@@ -134,7 +137,8 @@ ingot_status ingot_design_search_consult(ingot_design_search *search,
                                          ingot_table *trials, size_t first, ingot_error *error) {
   const ingot_evaluator *evaluator = &source->evaluator;
   ingot_workers workers = *search->workers;
-  INGOT_SCOPED(end_consultation) consultation self = {search->question, source, trials};
+  INGOT_SCOPED(end_consultation)
+  consultation self = {.question = search->question, .source = source, .trials = trials};
   INGOT_TRY(ingot_agree(workers.comm, list_trials(&self, answered, first, error), error));
   INGOT_TRY(ingot_broadcast(workers.comm, &self.points, error));
   self.count = self.points.size / ingot_design_search_point_size(search);
@@ -157,8 +161,9 @@ ingot_status ingot_design_search_consult(ingot_design_search *search,
 
 ingot_status ingot_design_search_recall(const ingot_design_search *search, ingot_buffer *points,
                                         ingot_error *error) {
-  return ingot_store_read(search->workers->store, (ingot_record){INGOT_STEP, search->next_step},
-                          true, points, error);
+  return ingot_store_read(search->workers->store,
+                          (ingot_record){.kind = INGOT_STEP, .index = search->next_step}, true,
+                          points, error);
 }
 
 /* The points are recorded, since another processor might round its way to other ones. */

@@ -148,7 +148,8 @@ ingot_status ingot_design_settings_read(const ingot_options *options,
   int64_t seed = 0;
   INGOT_TRY(ingot_options_choice(options, "method", method_names, &method, error));
   INGOT_TRY(ingot_options_integer(options, "seed", 0, INT64_MAX, &seed, error));
-  *settings = (ingot_design_settings){(ingot_design_method)method, (uint64_t)seed,
+  *settings = (ingot_design_settings){.method = (ingot_design_method)method,
+                                      .seed = (uint64_t)seed,
                                       .rule = {.most = 100, .distance = 0.01}};
   INGOT_TRY(refuse_others(options, settings->method, error));
   INGOT_TRY((method == INGOT_DESIGN_PSO     ? read_pso

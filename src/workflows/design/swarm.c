@@ -13,7 +13,8 @@ static const double escape_width = 0.1;
 
 static ingot_design_standing standing_of(const ingot_design_question *question,
                                          const ingot_table *trials, size_t row) {
-  ingot_design_standing standing = {ingot_design_trial_value(trials, question->at.violation, row)};
+  ingot_design_standing standing = {
+      .violation = ingot_design_trial_value(trials, question->at.violation, row)};
   ingot_design_trial_costs(question, trials, row, standing.costs);
   return standing;
 }
@@ -56,7 +57,7 @@ ingot_status ingot_design_swarm_create(const ingot_design_question *question, si
                                        ingot_arena *arena, ingot_design_swarm *swarm,
                                        ingot_error *error) {
   const size_t numbers = size * (size_t)question->region.count;
-  *swarm = (ingot_design_swarm){question, size, random};
+  *swarm = (ingot_design_swarm){.question = question, .size = size, .random = random};
   swarm->direction = ingot_design_direction_create(question->aim_count, n, total, &swarm->random);
   INGOT_ALLOCATE(arena, swarm->points, numbers);
   INGOT_ALLOCATE(arena, swarm->velocities, numbers);

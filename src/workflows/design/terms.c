@@ -55,7 +55,8 @@ static ingot_status add_term(ingot_design_question *question, ingot_design_term_
   INGOT_REQUIRE(question->term_count < INGOT_DESIGN_MOST_TERMS, INGOT_BAD_INPUT,
                 "more objectives and requirements than the limit of %d", INGOT_DESIGN_MOST_TERMS);
   ingot_design_term *term = &question->terms[question->term_count++];
-  *term = (ingot_design_term){kind, text, {text}, .weight = 1, .twin = -1};
+  *term = (ingot_design_term){
+      .kind = kind, .text = text, .condition = {.column = text}, .weight = 1, .twin = -1};
   question->has[kind] = true;
   if (kind == INGOT_DESIGN_TARGET)
     INGOT_TRY(read_pair(text, "fcc=0.5,bcc=0.5", &question->arena, &term->condition, error));
@@ -101,7 +102,10 @@ static ingot_status check_derived(const ingot_design_question *question,
   for (int e = 0; e < space->element_count; e++) {
     double pure[INGOT_ELEMENT_COUNT] = {0};
     pure[e] = 1;
-    const ingot_batch batch = {1, space->element_count, space->elements, pure};
+    const ingot_batch batch = {.count = 1,
+                               .element_count = space->element_count,
+                               .elements = space->elements,
+                               .fractions = pure};
     INGOT_TRY(
         ingot_evaluator_ask(evaluator, &(ingot_work){.comm = MPI_COMM_SELF}, &batch, &rows, error));
     INGOT_REQUIRE(!isnan(*ingot_table_numbers(&rows.table, term->own)), INGOT_BAD_INPUT,
@@ -177,7 +181,7 @@ static ingot_status add_aim(ingot_design_question *question, size_t column, doub
   INGOT_REQUIRE(question->aim_count < INGOT_DESIGN_MOST_AIMS, INGOT_BAD_INPUT,
                 "more objectives than the limit of %d for a front; --weights adds them into one",
                 INGOT_DESIGN_MOST_AIMS);
-  question->aims[question->aim_count++] = (ingot_design_aim){column, sign};
+  question->aims[question->aim_count++] = (ingot_design_aim){.column = column, .sign = sign};
   return INGOT_OK;
 }
 

@@ -70,8 +70,8 @@ static row_key key_of(const ingot_design_question *question, const ingot_design_
 static bool outranks(const ingot_design_question *question, const ingot_design_source *source,
                      const ingot_table *answers, size_t answer, const ingot_table *trials,
                      size_t row) {
-  const row_key offered = key_of(question, source, answers, NULL, answer),
-                held = key_of(question, source, trials, source->places, row);
+  const row_key offered = key_of(question, source, answers, NULL, answer);
+  const row_key held = key_of(question, source, trials, source->places, row);
   if (offered.stability != held.stability) return offered.stability > held.stability;
   if (offered.violation != held.violation) return offered.violation > held.violation;
   return offered.cost > held.cost;
@@ -168,9 +168,13 @@ ingot_status ingot_design_trials_evaluate(const ingot_design_question *question,
   for (size_t i = 0; i < count; i++) rows[i] = trials->row_count + i;
   INGOT_TRY(add_trials(question, points, count, trials, error));
   const ingot_buffer no_checkpoint = {0};
-  const ingot_work work = {MPI_COMM_SELF, poller ? *poller : (ingot_poller){0}, &no_checkpoint};
-  const ingot_batch batch = {count, question->region.count, question->region.space->elements,
-                             points};
+  const ingot_work work = {.comm = MPI_COMM_SELF,
+                           .poller = poller ? *poller : (ingot_poller){0},
+                           .checkpoint = &no_checkpoint};
+  const ingot_batch batch = {.count = count,
+                             .element_count = question->region.count,
+                             .elements = question->region.space->elements,
+                             .fractions = points};
   INGOT_TRY(ingot_poll(poller, error));
   for (size_t s = 0; s < source_count; s++)
     INGOT_TRY(ask(question, question->sources[s], &work, batch, rows, trials, error));

@@ -126,7 +126,7 @@ ingot_status ingot_hardness_fit_blend(ingot_hardness_study *study, ingot_error *
   memcpy(validation->held_out.values, distilled.held_out + INGOT_DISTILLED * count,
          count * sizeof(double));
   for (size_t p = 0; p < INGOT_DISTILLED; p++)
-    validation->rivals[validation->rival_count++] =
-        (ingot_hardness_rival){ingot_committee_names[p], distilled.held_out + p * count};
+    validation->rivals[validation->rival_count++] = (ingot_hardness_rival){
+        .name = ingot_committee_names[p], .hv = distilled.held_out + p * count};
   return l.has_routes ? ingot_agree(comm, absorb_routes(study, error), error) : INGOT_OK;
 }

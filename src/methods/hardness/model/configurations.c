@@ -44,12 +44,18 @@ static const struct {
 static const struct {
   ingot_hardness_configuration configuration;
   int copies;
-} published[] = {{{0, 0}, 6}, {{0, 1}, 5}, {{0, 2}, 1}, {{0, 3}, 1}, {{1, 0}, 3}, {{1, 4}, 1},
-                 {{1, 5}, 1}, {{1, 6}, 1}, {{1, 7}, 1}, {{2, 0}, 1}, {{3, 0}, 1}, {{4, 0}, 1},
-                 {{5, 0}, 1}, {{6, 0}, 2}, {{7, 0}, 2}, {{8, 0}, 2}, {{9, 0}, 2}, {{10, 0}, 1}};
+} published[] = {{{.architecture = 0, .set = 0}, 6}, {{.architecture = 0, .set = 1}, 5},
+                 {{.architecture = 0, .set = 2}, 1}, {{.architecture = 0, .set = 3}, 1},
+                 {{.architecture = 1, .set = 0}, 3}, {{.architecture = 1, .set = 4}, 1},
+                 {{.architecture = 1, .set = 5}, 1}, {{.architecture = 1, .set = 6}, 1},
+                 {{.architecture = 1, .set = 7}, 1}, {{.architecture = 2, .set = 0}, 1},
+                 {{.architecture = 3, .set = 0}, 1}, {{.architecture = 4, .set = 0}, 1},
+                 {{.architecture = 5, .set = 0}, 1}, {{.architecture = 6, .set = 0}, 2},
+                 {{.architecture = 7, .set = 0}, 2}, {{.architecture = 8, .set = 0}, 2},
+                 {{.architecture = 9, .set = 0}, 2}, {{.architecture = 10, .set = 0}, 1}};
 
 ingot_features ingot_hardness_published_inputs(void) {
-  ingot_features inputs = {INGOT_DESCRIPTORS_PUBLISHED};
+  ingot_features inputs = {.variant = INGOT_DESCRIPTORS_PUBLISHED};
   unsigned used = 0;
   for (int set = 0; set < INGOT_HARDNESS_DESCRIPTOR_SETS; set++) used |= sets[set].descriptors;
   for (int d = 0; d < INGOT_DESCRIPTOR_COUNT; d++)
@@ -69,7 +75,7 @@ size_t ingot_hardness_configurations_all(ingot_hardness_configuration *list) {
   size_t count = 0;
   for (int architecture = 0; architecture < INGOT_HARDNESS_ARCHITECTURES; architecture++)
     for (int set = 0; set < INGOT_HARDNESS_DESCRIPTOR_SETS; set++)
-      list[count++] = (ingot_hardness_configuration){architecture, set};
+      list[count++] = (ingot_hardness_configuration){.architecture = architecture, .set = set};
   return count;
 }
 

@@ -28,7 +28,10 @@ static ingot_status lay_nodes(const segment *s, size_t steps, ingot_arena *arena
   }
   *inputs = line;
   if (!s->plan) return INGOT_OK;
-  const ingot_batch batch = {line.rows, s->ends->element_count, s->ends->elements, line.values};
+  const ingot_batch batch = {.count = line.rows,
+                             .element_count = s->ends->element_count,
+                             .elements = s->ends->elements,
+                             .fractions = line.values};
   INGOT_TRY(ingot_features_tabulate(s->plan, &batch, arena, inputs, error));
   for (size_t i = 0; i <= steps; i++)
     if (!ingot_matrix_row_is_finite(*inputs, i))
@@ -105,13 +108,19 @@ ingot_status ingot_hardness_explain_path(const ingot_hardness_model *model,
                                          ingot_hardness_explanation *explanation,
                                          ingot_error *error) {
   const size_t width = (size_t)ends->element_count;
-  const segment s = {model, plan, ends, ends->fractions, ends->fractions + width, width};
+  const segment s = {.model = model,
+                     .plan = plan,
+                     .ends = ends,
+                     .from = ends->fractions,
+                     .to = ends->fractions + width,
+                     .width = width};
   return explain(&s, explanation, error);
 }
 
 ingot_status ingot_hardness_explain_inputs(const ingot_hardness_model *model, const double *inputs,
                                            ingot_hardness_explanation *explanation,
                                            ingot_error *error) {
-  const segment s = {model, .from = model->base, inputs, model->inputs.count};
+  const segment s = {
+      .model = model, .from = model->base, .to = inputs, .width = model->inputs.count};
   return explain(&s, explanation, error);
 }

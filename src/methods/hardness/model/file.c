@@ -65,7 +65,8 @@ static ingot_status read_routes(ingot_hardness_model *model, hid_t file, int ver
   model->trust.domain.trace = INGOT_DOMAIN_TRACE;
   INGOT_TRY(ingot_route_trust_read(file, &model->routes, error));
   if (H5Lexists(file, "biases_by_route", H5P_DEFAULT) > 0) {
-    const ingot_model_array wanted = {"biases_by_route", .rows = INGOT_ROUTE_COUNT,
+    const ingot_model_array wanted = {.name = "biases_by_route",
+                                      .rows = INGOT_ROUTE_COUNT,
                                       .columns = first_layer_units(model->ensemble)};
     size_t rows;
     INGOT_TRY(ingot_model_file_read_floats(file, wanted, &scratch, &rows, &biases, error));

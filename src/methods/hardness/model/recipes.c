@@ -4,7 +4,11 @@
 
 ingot_hardness_settings ingot_hardness_recipe_settings(ingot_hardness_recipe recipe) {
   const bool published = recipe != INGOT_HARDNESS_RECIPE_DEFAULT;
-  return (ingot_hardness_settings){recipe, !published, published ? 5 : 10, .seed = 1, .effort = 1};
+  return (ingot_hardness_settings){.recipe = recipe,
+                                   .by_system = !published,
+                                   .fold_count = published ? 5 : 10,
+                                   .seed = 1,
+                                   .effort = 1};
 }
 
 ingot_features ingot_hardness_recipe_inputs(ingot_hardness_recipe recipe,

@@ -52,8 +52,9 @@ static ingot_status set_up(const selection *s, size_t configuration, int a, int 
   member->columns = columns;
   INGOT_TRY(ingot_network_parse(ingot_hardness_configuration_layers(s->list[configuration]),
                                 (int)width, &member->network, error));
-  return ingot_matrix_select(all, (ingot_subset){count}, (ingot_subset){width, columns}, arena,
-                             inputs, error);
+  return ingot_matrix_select(all, (ingot_subset){.count = count},
+                             (ingot_subset){.count = width, .indices = columns}, arena, inputs,
+                             error);
 }
 
 static ingot_status lay_out(selection *s, ingot_arena *arena, ingot_error *error) {
@@ -105,8 +106,10 @@ static ingot_status fit_one(void *context, size_t job, ingot_error *error) {
       set_up(s, configuration, (int)a, (int)b, &scratch, columns, &member, &inputs, &hv, error));
   network->parameters = s->members[configuration * s->fold_count + a].network.parameters;
   if (a != b) INGOT_ALLOCATE(&scratch, network->parameters, ingot_network_parameter_count(network));
-  const ingot_fit_schedule schedule = {ingot_absolute_loss, ingot_hardness_effort(study, STEPS),
-                                       .batch_tiles = 16, rate};
+  const ingot_fit_schedule schedule = {.loss = ingot_absolute_loss,
+                                       .steps = ingot_hardness_effort(study, STEPS),
+                                       .batch_tiles = 16,
+                                       .rate = rate};
   ingot_random random = ingot_random_stream(study->settings->seed, job);
   INGOT_TRY(ingot_hardness_fit_network(network, inputs, INGOT_MIN_MAX, hv.values, &schedule,
                                        &random, error));
@@ -138,7 +141,7 @@ static int best_first(const void *a, const void *b) {
  * cross-validation. Without selection the order stays. */
 static void rank(const selection *s, size_t unseen, standing *standings) {
   for (size_t c = 0; c < s->count; c++) {
-    standings[c] = (standing){c};
+    standings[c] = (standing){.configuration = c};
     for (size_t fold = 0; s->nested && fold < s->fold_count; fold++)
       if (fold != unseen)
         standings[c].errors += *errors_of(s, c, unseen < s->fold_count ? unseen : fold, fold);
@@ -182,28 +185,29 @@ static ingot_status keep_best(const selection *s, ingot_error *error) {
   for (size_t i = 0; i < validation->trial_count; i++) {
     const ingot_hardness_configuration configuration = s->list[standings[i].configuration];
     validation->trials[i] =
-        (ingot_hardness_trial){ingot_hardness_configuration_layers(configuration),
-                               ingot_hardness_configuration_set_name(configuration),
-                               standings[i].errors / (double)s->study->inputs.rows,
-                               i < INGOT_HARDNESS_PUBLISHED_CONFIGURATIONS};
+        (ingot_hardness_trial){.layers = ingot_hardness_configuration_layers(configuration),
+                               .descriptors = ingot_hardness_configuration_set_name(configuration),
+                               .mae = standings[i].errors / (double)s->study->inputs.rows,
+                               .kept = i < INGOT_HARDNESS_PUBLISHED_CONFIGURATIONS};
   }
   return INGOT_OK;
 }
 
 ingot_status ingot_hardness_fit_configurations(const ingot_hardness_study *study,
                                                ingot_error *error) {
-  selection s = {study, .fold_count = (size_t)study->validation->folds.count,
+  selection s = {.study = study,
+                 .fold_count = (size_t)study->validation->folds.count,
                  .nested = study->settings->recipe == INGOT_HARDNESS_RECIPE_SELECT};
   s.count = s.nested ? ingot_hardness_configurations_all(s.list)
                      : ingot_hardness_configurations_published(s.list);
   INGOT_TRY(ingot_agree(study->training->comm, lay_out(&s, &study->model->arena, error), error));
-  const ingot_jobs jobs = {s.count * jobs_a_configuration(&s),
-                           fit_one,
-                           &s,
-                           s.errors,
-                           s.result_size,
-                           "training",
-                           "networks"};
+  const ingot_jobs jobs = {.count = s.count * jobs_a_configuration(&s),
+                           .run = fit_one,
+                           .context = &s,
+                           .results = s.errors,
+                           .result_size = s.result_size,
+                           .label = "training",
+                           .unit = "networks"};
   INGOT_TRY(ingot_jobs_run(study->training, &jobs, error));
   return ingot_agree(study->training->comm, keep_best(&s, error), error);
 }

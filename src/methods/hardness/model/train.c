@@ -34,7 +34,7 @@ static ingot_status prepare(ingot_hardness_study *study, ingot_error *error) {
 static ingot_status fit_line(const ingot_hardness_study *study, int fold, double *linear,
                              ingot_error *error) {
   INGOT_SCRATCH(scratch);
-  const ingot_subset columns = {study->inputs.columns};
+  const ingot_subset columns = {.count = study->inputs.columns};
   ingot_subset training;
   ingot_subset held_out;
   ingot_scaling scaling;
@@ -88,10 +88,11 @@ static ingot_status find_base(const ingot_hardness_study *study, ingot_error *er
 static ingot_status conclude(const ingot_hardness_study *study, ingot_error *error) {
   ingot_hardness_model *model = study->model;
   ingot_hardness_validation *validation = study->validation;
-  const ingot_subset all = {study->alloys->count};
+  const ingot_subset all = {.count = study->alloys->count};
   double *linear;
   INGOT_ALLOCATE(&model->arena, linear, all.count);
-  validation->rivals[validation->rival_count++] = (ingot_hardness_rival){"linear baseline", linear};
+  validation->rivals[validation->rival_count++] =
+      (ingot_hardness_rival){.name = "linear baseline", .hv = linear};
   for (int fold = 0; fold < validation->folds.count; fold++)
     INGOT_TRY(fit_line(study, fold, linear, error));
   INGOT_TRY(ingot_features_survey(&model->inputs, NULL, study->inputs, validation->folds,

@@ -45,10 +45,19 @@ static ingot_status draw_phases(const ingot_labelled *data, ingot_figure *figure
   }
   if (rows == 0) return INGOT_OK;
   const ingot_plot_layer layers[] = {
-      {INGOT_PLOT_POINTS, .count = count, .x = hv, .y = places, .size = 2.5},
-      {INGOT_PLOT_ERROR_BARS, .count = rows, .x = row, .low = low, .high = high,
-       .colour = INGOT_PLOT_BLACK, .sideways = true},
-      {INGOT_PLOT_POINTS, .count = rows, .x = median, .y = row, .colour = INGOT_PLOT_BLACK,
+      {.kind = INGOT_PLOT_POINTS, .count = count, .x = hv, .y = places, .size = 2.5},
+      {.kind = INGOT_PLOT_ERROR_BARS,
+       .count = rows,
+       .x = row,
+       .low = low,
+       .high = high,
+       .colour = INGOT_PLOT_BLACK,
+       .sideways = true},
+      {.kind = INGOT_PLOT_POINTS,
+       .count = rows,
+       .x = median,
+       .y = row,
+       .colour = INGOT_PLOT_BLACK,
        .marker = INGOT_PLOT_DIAMOND}};
   const ingot_plot_panel panel = {.title = "By phase, with median and quartiles",
                                   .layers = layers,

@@ -99,7 +99,7 @@ static ingot_status run_tests(ingot_hardness_outcome *outcome, ingot_error *erro
 static ingot_status note_scores(ingot_hardness_outcome *outcome, ingot_error *error) {
   const ingot_hardness_validation *validation = &outcome->validation;
   const ingot_predictions *out = &validation->held_out;
-  const ingot_subset all = {outcome->data.alloys.count};
+  const ingot_subset all = {.count = outcome->data.alloys.count};
   const ingot_scores scores =
       ingot_score(all, outcome->data.numbers[INGOT_HARDNESS_HV], out->values);
   const ingot_coverage interval =
@@ -182,14 +182,15 @@ static ingot_status read_tables(ingot_training *training, ingot_hardness_recipe 
                                         .optional = true}};
   const ingot_options *options = training->options;
   const ingot_features inputs = ingot_hardness_recipe_inputs(recipe, &(ingot_batch){0});
-  ingot_specimen_request request = {.option = "data",
-                                    .value = ingot_field_hardness(),
-                                    .extra_count = INGOT_COUNT(extras),
-                                    .extras = extras,
-                                    .most_rows = INGOT_HARDNESS_MOST_ROWS,
-                                    .features = &inputs,
-                                    .usual = {INGOT_CAST, INGOT_COMPRESSION, INGOT_ROOM_K},
-                                    .room_only = true};
+  ingot_specimen_request request = {
+      .option = "data",
+      .value = ingot_field_hardness(),
+      .extra_count = INGOT_COUNT(extras),
+      .extras = extras,
+      .most_rows = INGOT_HARDNESS_MOST_ROWS,
+      .features = &inputs,
+      .usual = {.route = INGOT_CAST, .test = INGOT_COMPRESSION, .temperature_k = INGOT_ROOM_K},
+      .room_only = true};
   INGOT_TRY(
       ingot_specimens_read(training->comm, options, training, &request, &outcome->data, error));
   request.option = "test";

@@ -7,7 +7,7 @@
 ingot_status ingot_indent_data_create(size_t count, const ingot_indent_record *records,
                                       ingot_arena *arena, ingot_indent_data *data,
                                       ingot_error *error) {
-  *data = (ingot_indent_data){count, records};
+  *data = (ingot_indent_data){.count = count, .records = records};
   INGOT_ALLOCATE(arena, data->loads, count);
   INGOT_ALLOCATE(arena, data->hv, count);
   INGOT_ALLOCATE(arena, data->composition_keys, count);

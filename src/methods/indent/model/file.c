@@ -50,12 +50,12 @@ static ingot_status write_model(const void *any, hid_t file, ingot_error *error)
 
 static ingot_status read_samples(hid_t file, ingot_arena *arena, ingot_indent_points *samples,
                                  ingot_error *error) {
-  static const ingot_model_array descriptors = {"descriptors", .columns = INGOT_INDENT_DESCRIPTORS,
-                                                .lowest = -1e6, .highest = 1e6};
-  static const ingot_model_array loads = {"loads", .lowest = INGOT_INDENT_LEAST_LOAD,
-                                          .highest = INGOT_INDENT_GREATEST_LOAD};
-  static const ingot_model_array indices = {"samples", .columns = 2,
-                                            .highest = INGOT_INDENT_MOST_ROWS};
+  static const ingot_model_array descriptors = {
+      .name = "descriptors", .columns = INGOT_INDENT_DESCRIPTORS, .lowest = -1e6, .highest = 1e6};
+  static const ingot_model_array loads = {
+      .name = "loads", .lowest = INGOT_INDENT_LEAST_LOAD, .highest = INGOT_INDENT_GREATEST_LOAD};
+  static const ingot_model_array indices = {
+      .name = "samples", .columns = 2, .highest = INGOT_INDENT_MOST_ROWS};
   ingot_matrix pairs;
   size_t *compound_of, *level_of;
   INGOT_TRY(ingot_model_file_read_numbers(file, descriptors, arena, &samples->compounds, error));
@@ -79,9 +79,9 @@ static ingot_status read_samples(hid_t file, ingot_arena *arena, ingot_indent_po
 }
 
 static ingot_status read_process(hid_t file, ingot_indent_model *model, ingot_error *error) {
-  static const ingot_model_array parameters = {"parameters", .rows = INGOT_INDENT_PARAMETERS,
-                                               .lowest = -100, .highest = 100};
-  static const ingot_model_array target = {"target", .rows = 2, .highest = 1e6};
+  static const ingot_model_array parameters = {
+      .name = "parameters", .rows = INGOT_INDENT_PARAMETERS, .lowest = -100, .highest = 100};
+  static const ingot_model_array target = {.name = "target", .rows = 2, .highest = 1e6};
   ingot_indent_process *process = &model->process;
   ingot_arena *arena = &model->arena;
   ingot_matrix read;
@@ -90,8 +90,8 @@ static ingot_status read_process(hid_t file, ingot_indent_model *model, ingot_er
       ingot_model_file_choose(&model->notes, "recipe", ingot_indent_recipe_names, &recipe, error));
   process->recipe = (ingot_indent_recipe)recipe;
   INGOT_TRY(read_samples(file, arena, &process->samples, error));
-  const ingot_model_array weights = {"weights", .rows = process->samples.count, .lowest = -1e30,
-                                     .highest = 1e30};
+  const ingot_model_array weights = {
+      .name = "weights", .rows = process->samples.count, .lowest = -1e30, .highest = 1e30};
   INGOT_TRY(ingot_model_file_read_numbers(file, weights, arena, &read, error));
   process->posterior.coefficients = read.values;
   INGOT_TRY(ingot_model_file_read_numbers(file, parameters, arena, &read, error));
@@ -103,8 +103,9 @@ static ingot_status read_process(hid_t file, ingot_indent_model *model, ingot_er
 
 static ingot_status read_model(void *any, hid_t file, int version, ingot_error *error) {
   (void)version;
-  static const ingot_model_array domain = {"domain", .rows = 3, .highest = 1e30};
-  static const ingot_model_array counts = {"compounds_by_element", .rows = INGOT_ELEMENT_COUNT,
+  static const ingot_model_array domain = {.name = "domain", .rows = 3, .highest = 1e30};
+  static const ingot_model_array counts = {.name = "compounds_by_element",
+                                           .rows = INGOT_ELEMENT_COUNT,
                                            .highest = INGOT_INDENT_MOST_ROWS};
   ingot_indent_model *model = any;
   ingot_matrix read;

@@ -181,7 +181,7 @@ static ingot_status contract(void *context, const double *parameters, ingot_matr
     gradient[INGOT_INDENT_NOISE] +=
         ingot_matrix_row(weights, i)[i] * exp(parameters[INGOT_INDENT_NOISE]);
   INGOT_TRY(gather(kernel, weights, &scratch, &sums, error));
-  const ingot_matrix work = {compounds, compounds, weights.values};
+  const ingot_matrix work = {.rows = compounds, .columns = compounds, .values = weights.values};
   for (int t = 0; t < term_count(kernel); t++)
     INGOT_TRY(contract_term(kernel, parameters, t, &sums, work, gradient, error));
   for (size_t a = 0; kernel->task && a < compounds; a++)
@@ -198,7 +198,11 @@ static ingot_status contract(void *context, const double *parameters, ingot_matr
 ingot_status ingot_indent_covariance(ingot_indent_kernel *kernel, ingot_arena *arena,
                                      ingot_covariance *covariance, ingot_error *error) {
   const ingot_indent_points *points = &kernel->rows;
-  *covariance = (ingot_covariance){points->count, INGOT_INDENT_PARAMETERS, fill, contract, kernel};
+  *covariance = (ingot_covariance){.sample_count = points->count,
+                                   .parameter_count = INGOT_INDENT_PARAMETERS,
+                                   .fill = fill,
+                                   .contract = contract,
+                                   .context = kernel};
   if (!kernel->task) return INGOT_OK;
   double *trend;
   INGOT_ALLOCATE(arena, trend, points->count);

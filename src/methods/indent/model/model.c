@@ -19,8 +19,11 @@ ingot_status ingot_indent_predict(const ingot_indent_model *model, const ingot_b
   INGOT_ALLOCATE(&scratch, compound_of, count);
   INGOT_ALLOCATE(&scratch, level_of, count);
   INGOT_ALLOCATE(&scratch, described, batch->count);
-  ingot_indent_points points = {count, compound_of, level_of,
-                                .levels = {load_count, 1, (double *)loads}};
+  ingot_indent_points points = {
+      .count = count,
+      .compound_of = compound_of,
+      .level_of = level_of,
+      .levels = {.rows = load_count, .columns = 1, .values = (double *)loads}};
   INGOT_TRY(ingot_matrix_create(&scratch, batch->count, INGOT_INDENT_DESCRIPTORS, &points.compounds,
                                 error));
   for (size_t c = 0; c < batch->count; c++)

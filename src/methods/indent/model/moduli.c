@@ -114,8 +114,8 @@ ingot_status ingot_indent_task_fit(const ingot_indent_data *data, const ingot_in
                                    ingot_error *error) {
   INGOT_SCRATCH(scratch);
   const size_t count = data->descriptors.rows;
-  double parameters[PARAMETERS] = {[INGOT_MATERN_NOISE] = -2, [INGOT_MATERN_COMMON] = 2.8},
-         *variances;
+  double parameters[PARAMETERS] = {[INGOT_MATERN_NOISE] = -2, [INGOT_MATERN_COMMON] = 2.8};
+  double *variances;
   ingot_matrix samples, targets, points, cross;
   ingot_scaling scaling;
   ingot_gaussian_process process;

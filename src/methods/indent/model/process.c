@@ -22,7 +22,8 @@ ingot_status ingot_indent_points_of(const ingot_indent_data *data, ingot_subset 
   INGOT_TRY(ingot_keys_number(rows.count, keys, arena, &compound_of, &firsts, error));
   INGOT_ALLOCATE(arena, origins, firsts.count);
   for (size_t c = 0; c < firsts.count; c++) origins[c] = keys[firsts.indices[c]];
-  *points = (ingot_indent_points){rows.count, compound_of, .origins = origins};
+  *points =
+      (ingot_indent_points){.count = rows.count, .compound_of = compound_of, .origins = origins};
   INGOT_TRY(ingot_matrix_select(data->descriptors, (ingot_subset){firsts.count, origins},
                                 (ingot_subset){INGOT_INDENT_DESCRIPTORS}, arena, &points->compounds,
                                 error));
@@ -64,7 +65,10 @@ static ingot_status prepare(ingot_indent_process *process, ingot_arena *arena, i
       ingot_scaling_fit(samples->compounds, INGOT_STANDARD, arena, &process->descriptors, error));
   INGOT_TRY(scale(process, samples, arena, &process->scaled, error));
   INGOT_ALLOCATE(scratch, kernel, 1);
-  *kernel = (ingot_indent_kernel){process->recipe, process->task, process->scaled, process->scaled};
+  *kernel = (ingot_indent_kernel){.recipe = process->recipe,
+                                  .task = process->task,
+                                  .rows = process->scaled,
+                                  .columns = process->scaled};
   INGOT_TRY(ingot_indent_kernel_allocate(kernel, scratch, error));
   return ingot_indent_covariance(kernel, scratch, covariance, error);
 }
@@ -103,7 +107,7 @@ static ingot_status thin(const ingot_indent_data *data, ingot_subset rows, ingot
   for (size_t turn = 0; count < wanted; turn++)
     for (size_t i = 0; i < rows.count && count < wanted; i++)
       if (turns[i] == turn) chosen[count++] = order[i];
-  *kept = (ingot_subset){count, chosen};
+  *kept = (ingot_subset){.count = count, .indices = chosen};
   return INGOT_OK;
 }
 
@@ -132,7 +136,7 @@ ingot_status ingot_indent_process_tune(ingot_indent_process *process, const ingo
                                        ingot_subset rows, ingot_random *random,
                                        ingot_error *error) {
   INGOT_SCRATCH(scratch);
-  ingot_indent_process trial = {process->recipe, process->task};
+  ingot_indent_process trial = {.recipe = process->recipe, .task = process->task};
   ingot_covariance covariance;
   ingot_matrix targets;
   double spreads[INGOT_INDENT_PARAMETERS];
@@ -183,7 +187,8 @@ ingot_status ingot_indent_process_predict(const ingot_indent_process *process,
                                           double *deviations, ingot_error *error) {
   INGOT_SCRATCH(scratch);
   const double *parameters = process->parameters;
-  ingot_indent_kernel kernel = {process->recipe, process->task, .columns = process->scaled};
+  ingot_indent_kernel kernel = {
+      .recipe = process->recipe, .task = process->task, .columns = process->scaled};
   ingot_matrix cross;
   INGOT_TRY(scale(process, points, &scratch, &kernel.rows, error));
   INGOT_TRY(ingot_indent_kernel_allocate(&kernel, &scratch, error));

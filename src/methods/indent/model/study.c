@@ -23,7 +23,7 @@ static ingot_status shrink(ingot_subset *rows, size_t count, ingot_random random
   ingot_random_permutation(&random, rows->count, places);
   for (size_t i = 0; i < rows->count; i++)
     if (places[i] < count) places[kept++] = ingot_subset_at(*rows, i);
-  *rows = (ingot_subset){count, places};
+  *rows = (ingot_subset){.count = count, .indices = places};
   return INGOT_OK;
 }
 
@@ -52,7 +52,7 @@ static ingot_status run_curve_fit(void *context, size_t job, ingot_error *error)
   const study_context *q = context;
   const size_t split = job % INGOT_INDENT_SPLITS;
   const size_t size = job / INGOT_INDENT_SPLITS + 1;
-  ingot_indent_process process = {q->settings->recipe};
+  ingot_indent_process process = {.recipe = q->settings->recipe};
   double *hv = ingot_matrix_row(q->study->parity, split);
   if (size < INGOT_INDENT_SIZES) INGOT_ALLOCATE(&scratch, hv, q->data->count);
   return fit_split(q, &process, split, size, hv, &q->study->curve[job], error);
@@ -65,7 +65,7 @@ static ingot_status run_rival(void *context, size_t formula, ingot_error *error)
   const uint64_t seed = q->settings->seed;
   ingot_indent_rival *rival = &q->study->rivals[formula];
   ingot_indent_task task;
-  ingot_indent_process process = {q->settings->recipe, &task};
+  ingot_indent_process process = {.recipe = q->settings->recipe, .task = &task};
   ingot_predictions out;
   INGOT_TRY(ingot_predictions_create(&scratch, data->count, &out, error));
   INGOT_TRY(ingot_indent_task_fit(data, q->moduli, (ingot_indent_hardness_formula)formula, seed,
@@ -81,7 +81,8 @@ static ingot_status run_rival(void *context, size_t formula, ingot_error *error)
     INGOT_TRY(ingot_indent_trial(&process, data, training, held_out, seed, out.values,
                                  out.distances, error));
   }
-  const ingot_scores scores = ingot_score((ingot_subset){data->count}, data->hv, out.values);
+  const ingot_scores scores =
+      ingot_score((ingot_subset){.count = data->count}, data->hv, out.values);
   rival->grouped_rmse = scores.rmse;
   rival->grouped_r2 = scores.r2;
   return INGOT_OK;
@@ -99,7 +100,9 @@ static ingot_status prepare(const study_context *q, ingot_arena *arena, size_t *
   *block_size = CURVE_FITS * sizeof *study->curve + INGOT_INDENT_SPLITS * count * sizeof(double);
   study->curve = ingot_arena_allocate(arena, 1, *block_size);
   INGOT_REQUIRE(study->curve, INGOT_FAILED, "out of memory");
-  study->parity = (ingot_matrix){INGOT_INDENT_SPLITS, count, (double *)(study->curve + CURVE_FITS)};
+  study->parity = (ingot_matrix){.rows = INGOT_INDENT_SPLITS,
+                                 .columns = count,
+                                 .values = (double *)(study->curve + CURVE_FITS)};
   if (q->moduli->count == 0) return INGOT_OK;
   INGOT_ALLOCATE(arena, study->rivals, INGOT_INDENT_HARDNESS_FORMULAS);
   return ingot_indent_overlap_find(q->data, q->moduli, arena, &study->overlap, error);
@@ -110,7 +113,11 @@ ingot_status ingot_indent_study_run(ingot_training *training, const ingot_indent
                                     const ingot_indent_settings *settings,
                                     const ingot_indent_validation *validation, ingot_arena *arena,
                                     ingot_indent_study *study, ingot_error *error) {
-  study_context q = {data, moduli, settings, validation, study};
+  study_context q = {.data = data,
+                     .moduli = moduli,
+                     .settings = settings,
+                     .validation = validation,
+                     .study = study};
   size_t size = 0;
   INGOT_TRY(ingot_agree(training->comm, prepare(&q, arena, &size, error), error));
   study->validations[validation->grouping] = *validation;
@@ -121,18 +128,23 @@ ingot_status ingot_indent_study_run(ingot_training *training, const ingot_indent
     INGOT_TRY(ingot_agree(training->comm, ingot_indent_judge_folds(data, validation, finer, error),
                           error));
   }
-  const ingot_jobs curve = {CURVE_FITS, run_curve_fit,     &q,    study->curve,
-                            size,       "learning curves", "fits"};
+  const ingot_jobs curve = {.count = CURVE_FITS,
+                            .run = run_curve_fit,
+                            .context = &q,
+                            .results = study->curve,
+                            .result_size = size,
+                            .label = "learning curves",
+                            .unit = "fits"};
   INGOT_TRY(ingot_jobs_run(training, &curve, error));
   if (!study->rivals) return INGOT_OK;
-  const ingot_jobs rivals = {INGOT_INDENT_HARDNESS_FORMULAS,
-                             run_rival,
-                             &q,
-                             study->rivals,
-                             INGOT_INDENT_HARDNESS_FORMULAS * sizeof *study->rivals,
+  const ingot_jobs rivals = {.count = INGOT_INDENT_HARDNESS_FORMULAS,
+                             .run = run_rival,
+                             .context = &q,
+                             .results = study->rivals,
+                             .result_size = INGOT_INDENT_HARDNESS_FORMULAS * sizeof *study->rivals,
 
-                             "multi-task",
-                             "models"};
+                             .label = "multi-task",
+                             .unit = "models"};
   return ingot_jobs_run(training, &rivals, error);
 }
 

@@ -92,7 +92,8 @@ static ingot_status run_folds(ingot_training *training, fold_fits *c, bool with_
 ingot_status ingot_indent_cross_validate(ingot_training *training, const ingot_indent_data *data,
                                          const ingot_indent_settings *settings, ingot_arena *arena,
                                          ingot_indent_validation *validation, ingot_error *error) {
-  return run_folds(training, &(fold_fits){data, settings}, false, arena, validation, error);
+  return run_folds(training, &(fold_fits){.data = data, .settings = settings}, false, arena,
+                   validation, error);
 }
 
 /* All but the outer hundredth of the loads at each end. The margin of 3% joins 0.49 N to 0.5 N,
@@ -158,7 +159,7 @@ static ingot_status choose_grouping(const ingot_indent_data *data, ingot_groupin
 
 static ingot_status finish(const fold_fits *c, const ingot_indent_validation *validation,
                            ingot_indent_model *model, ingot_error *error) {
-  const ingot_subset all = {c->data->count};
+  const ingot_subset all = {.count = c->data->count};
   model->process.recipe = c->settings->recipe;
   memcpy(model->process.parameters, c->parameters, sizeof model->process.parameters);
   INGOT_TRY(ingot_notes_set(&model->notes, "recipe", error, "%s",
@@ -173,7 +174,7 @@ static ingot_status finish(const fold_fits *c, const ingot_indent_validation *va
 ingot_status ingot_indent_train(ingot_training *training, const ingot_indent_data *data,
                                 const ingot_indent_settings *settings, ingot_indent_model *model,
                                 ingot_indent_validation *validation, ingot_error *error) {
-  fold_fits c = {data, settings};
+  fold_fits c = {.data = data, .settings = settings};
   INGOT_TRY(
       ingot_agree(training->comm, choose_grouping(data, &validation->grouping, error), error));
   INGOT_TRY(run_folds(training, &c, true, &model->arena, validation, error));

@@ -12,13 +12,18 @@ typedef struct {
 } drawing;
 
 static ingot_status draw_data(drawing *s, ingot_error *error) {
-  const ingot_plot_layer points = {INGOT_PLOT_POINTS, .count = s->data->count, .x = s->data->loads,
-                                   s->data->hv, .size = 2.5};
-  return ingot_training_figure_panel(
-      s->figure,
-      (ingot_plot_panel){
-          "Measurements", &points, 1, {"Load (N)", .log = true}, {"Vickers hardness (GPa)"}},
-      error);
+  const ingot_plot_layer points = {.kind = INGOT_PLOT_POINTS,
+                                   .count = s->data->count,
+                                   .x = s->data->loads,
+                                   .y = s->data->hv,
+                                   .size = 2.5};
+  return ingot_training_figure_panel(s->figure,
+                                     (ingot_plot_panel){.title = "Measurements",
+                                                        .layers = &points,
+                                                        .layer_count = 1,
+                                                        .x = {.label = "Load (N)", .log = true},
+                                                        .y = {.label = "Vickers hardness (GPa)"}},
+                                     error);
 }
 
 static ingot_parity parity_of(const drawing *s, const double *predicted, const double *in_domain) {
@@ -81,8 +86,15 @@ static void set_mark(marks *m, size_t i, double x, double y, double deviation) {
 
 static ingot_plot_layer layer_of(ingot_plot_kind kind, const char *label, size_t count,
                                  const marks *m, int series) {
-  return (ingot_plot_layer){
-      kind, label, count, .x = m->x, m->y, m->low, m->high, .colour = series, .marker = series};
+  return (ingot_plot_layer){.kind = kind,
+                            .label = label,
+                            .count = count,
+                            .x = m->x,
+                            .y = m->y,
+                            .low = m->low,
+                            .high = m->high,
+                            .colour = series,
+                            .marker = series};
 }
 
 static ingot_status draw_curve(drawing *s, ingot_error *error) {
@@ -100,9 +112,13 @@ static ingot_status draw_curve(drawing *s, ingot_error *error) {
                                      layer_of(INGOT_PLOT_LINE, "training", N, &m[0], 0),
                                      layer_of(INGOT_PLOT_ERROR_BARS, NULL, N, &m[1], 1),
                                      layer_of(INGOT_PLOT_LINE, "test", N, &m[1], 1)};
-  return ingot_training_figure_panel(
-      s->figure,
-      (ingot_plot_panel){"Learning curves", layers, 4, {"Training rows"}, {"RMSE (GPa)"}}, error);
+  return ingot_training_figure_panel(s->figure,
+                                     (ingot_plot_panel){.title = "Learning curves",
+                                                        .layers = layers,
+                                                        .layer_count = 4,
+                                                        .x = {.label = "Training rows"},
+                                                        .y = {.label = "RMSE (GPa)"}},
+                                     error);
 }
 
 static ingot_status draw_rivals(drawing *s, ingot_error *error) {
@@ -111,7 +127,7 @@ static ingot_status draw_rivals(drawing *s, ingot_error *error) {
   const ingot_indent_fit_scores *alone =
       study->curve + (INGOT_INDENT_SIZES - 1) * INGOT_INDENT_SPLITS;
   const double grouped =
-      ingot_score((ingot_subset){s->data->count}, s->data->hv, own->held_out.values).rmse;
+      ingot_score((ingot_subset){.count = s->data->count}, s->data->hv, own->held_out.values).rmse;
   const char **names;
   marks *m;
   INGOT_ALLOCATE(&s->figure->arena, m, 2);
@@ -132,29 +148,36 @@ static ingot_status draw_rivals(drawing *s, ingot_error *error) {
   for (size_t i = 0; i < INGOT_COUNT(layers); i++) layers[i].sideways = true;
   return ingot_training_figure_panel(
       s->figure,
-      (ingot_plot_panel){"Second task",
-                         layers,
-                         3,
-                         {"RMSE (GPa)"},
-                         {.reversed = true, .name_count = MOST_MARKS, names}},
+      (ingot_plot_panel){.title = "Second task",
+                         .layers = layers,
+                         .layer_count = 3,
+                         .x = {.label = "RMSE (GPa)"},
+                         .y = {.reversed = true, .name_count = MOST_MARKS, .names = names}},
       error);
 }
 
 static ingot_status draw_formula(drawing *s, int formula, ingot_error *error) {
   const ingot_indent_overlap *overlap = &s->outcome->study.overlap;
-  const ingot_matrix computed = {overlap->count, 1, overlap->computed[formula]};
-  const ingot_plot_layer layers[] = {{INGOT_PLOT_RULES, .colour = INGOT_PLOT_GREY},
-                                     {INGOT_PLOT_POINTS, .count = overlap->count,
-                                      .x = overlap->measured, computed.values, .size = 2.5}};
+  const ingot_matrix computed = {
+      .rows = overlap->count, .columns = 1, .values = overlap->computed[formula]};
+  const ingot_plot_layer layers[] = {{.kind = INGOT_PLOT_RULES, .colour = INGOT_PLOT_GREY},
+                                     {.kind = INGOT_PLOT_POINTS,
+                                      .count = overlap->count,
+                                      .x = overlap->measured,
+                                      .y = computed.values,
+                                      .size = 2.5}};
   const char *title;
   INGOT_TRY(ingot_arena_print(&s->figure->arena, &title, error, "%s: r = %.2f",
                               ingot_indent_hardness_formula_names[formula],
                               ingot_correlation(computed, 0, overlap->measured)));
-  return ingot_training_figure_panel(
-      s->figure,
-      (ingot_plot_panel){
-          title, layers, 2, {"Measured (GPa)"}, {"From moduli (GPa)"}, .equal = true},
-      error);
+  return ingot_training_figure_panel(s->figure,
+                                     (ingot_plot_panel){.title = title,
+                                                        .layers = layers,
+                                                        .layer_count = 2,
+                                                        .x = {.label = "Measured (GPa)"},
+                                                        .y = {.label = "From moduli (GPa)"},
+                                                        .equal = true},
+                                     error);
 }
 
 static ingot_status draw_study(drawing *s, ingot_error *error) {

@@ -51,9 +51,10 @@ static ingot_status print_formulas(const ingot_indent_overlap *overlap, ingot_bu
   INGOT_TRY(ingot_buffer_print(text, error, "  %-12s Pearson r   RMSE   bias\n", ""));
   for (int f = 0; f < INGOT_INDENT_HARDNESS_FORMULAS; f++) {
     const ingot_scores s =
-        ingot_score((ingot_subset){count}, overlap->measured, overlap->computed[f]);
-    const double r =
-        ingot_correlation((ingot_matrix){count, 1, overlap->computed[f]}, 0, overlap->measured);
+        ingot_score((ingot_subset){.count = count}, overlap->measured, overlap->computed[f]);
+    const double r = ingot_correlation(
+        (ingot_matrix){.rows = count, .columns = 1, .values = overlap->computed[f]}, 0,
+        overlap->measured);
     INGOT_TRY(ingot_buffer_print(text, error, "  %-12s %9.3f %6.1f %6.1f\n",
                                  ingot_indent_hardness_formula_names[f], r, s.rmse, s.bias));
   }
@@ -67,8 +68,8 @@ static ingot_status print_rivals(const ingot_indent_outcome *outcome, ingot_buff
   const ingot_indent_fit_scores *alone =
       outcome->study.curve + (INGOT_INDENT_SIZES - 1) * INGOT_INDENT_SPLITS;
   const ingot_indent_fit_scores base = ingot_indent_fits_mean(alone, NULL);
-  const ingot_scores grouped =
-      ingot_score((ingot_subset){data->count}, data->hv, outcome->validation.held_out.values);
+  const ingot_scores grouped = ingot_score((ingot_subset){.count = data->count}, data->hv,
+                                           outcome->validation.held_out.values);
   INGOT_TRY(ingot_buffer_print(
       text, error,
       "\nWith %zu computed values as a second task (a negative change is a gain):\n"

@@ -138,8 +138,9 @@ static ingot_status load_limits(hid_t file, ingot_phases_model *model, ingot_err
   INGOT_TRY(load_integers(file, (ingot_model_array){"highest_order", .rows = 1},
                           &model->highest_order, error));
   INGOT_ALLOCATE(&model->arena, model->together, elements * elements);
-  return load_integers(file, (ingot_model_array){"together", .rows = elements, .columns = elements},
-                       model->together, error);
+  return load_integers(
+      file, (ingot_model_array){.name = "together", .rows = elements, .columns = elements},
+      model->together, error);
 }
 
 static ingot_status read_model(void *model, hid_t file, int version, ingot_error *error) {

@@ -87,23 +87,23 @@ static ingot_status create_optimiser(ingot_phases_fit *fit, ingot_arena *arena,
   const size_t size = fit->parameter_count * sizeof(float);
   ingot_phases_model *model = fit->model;
   piece *next = fit->pieces;
-  *next++ = (piece){&fit->epoch, sizeof fit->epoch};
-  *next++ = (piece){&fit->best_error, sizeof fit->best_error};
-  *next++ = (piece){fit->best, size};
-  *next++ = (piece){model->network.parameters, size};
-  *next++ = (piece){model->curve.values, 2 * model->curve.rows * sizeof(double)};
+  *next++ = (piece){.bytes = &fit->epoch, .size = sizeof fit->epoch};
+  *next++ = (piece){.bytes = &fit->best_error, .size = sizeof fit->best_error};
+  *next++ = (piece){.bytes = fit->best, .size = size};
+  *next++ = (piece){.bytes = model->network.parameters, .size = size};
+  *next++ = (piece){.bytes = model->curve.values, .size = 2 * model->curve.rows * sizeof(double)};
   if (model->recipe == INGOT_PHASES_DEFAULT) {
     INGOT_TRY(ingot_soap_create(arena, &model->network, &fit->soap, error));
-    *next++ = (piece){&fit->soap.steps, sizeof fit->soap.steps};
-    *next = (piece){fit->soap.state, fit->soap.state_count * sizeof(float)};
+    *next++ = (piece){.bytes = &fit->soap.steps, .size = sizeof fit->soap.steps};
+    *next = (piece){.bytes = fit->soap.state, .size = fit->soap.state_count * sizeof(float)};
     return INGOT_OK;
   }
   INGOT_TRY(ingot_adam_create(arena, fit->parameter_count, true, &fit->adam, error));
-  *next++ = (piece){&fit->adam.mean_fading, sizeof(double)};
-  *next++ = (piece){&fit->adam.square_fading, sizeof(double)};
-  *next++ = (piece){fit->adam.means, size};
-  *next++ = (piece){fit->adam.squares, size};
-  *next = (piece){fit->adam.peaks, size};
+  *next++ = (piece){.bytes = &fit->adam.mean_fading, .size = sizeof(double)};
+  *next++ = (piece){.bytes = &fit->adam.square_fading, .size = sizeof(double)};
+  *next++ = (piece){.bytes = fit->adam.means, .size = size};
+  *next++ = (piece){.bytes = fit->adam.squares, .size = size};
+  *next = (piece){.bytes = fit->adam.peaks, .size = size};
   return INGOT_OK;
 }
 

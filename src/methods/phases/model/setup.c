@@ -93,7 +93,7 @@ ingot_status ingot_phases_samples(ingot_phases_recipe recipe, const ingot_phases
                                   ingot_subset training, ingot_arena *arena, ingot_subset *samples,
                                   ingot_error *error) {
   const double wanted_share = .15;
-  *samples = (ingot_subset){training.count};
+  *samples = (ingot_subset){.count = training.count};
   if (recipe == INGOT_PHASES_PAPER) return INGOT_OK;
   size_t repeats[INGOT_PHASES_MAX_OUTPUTS];
   size_t *places;
@@ -112,6 +112,6 @@ ingot_status ingot_phases_samples(ingot_phases_recipe recipe, const ingot_phases
         times = repeats[k];
     while (times--) places[count++] = i;
   }
-  *samples = (ingot_subset){count, places};
+  *samples = (ingot_subset){.count = count, .indices = places};
   return INGOT_OK;
 }

@@ -151,7 +151,7 @@ static ingot_status open_tables(MPI_Comm comm, reader *r, ingot_error *error) {
       const size_t t = data->table_count++;
       INGOT_REQUIRE(t < MOST_TABLES, INGOT_BAD_INPUT, "more than %d tables", MOST_TABLES);
       const char *path = r->paths[t] = ingot_options_nth(r->options, option_of[role], n);
-      data->tables[t] = (ingot_phases_table){ingot_path_name(path), role};
+      data->tables[t] = (ingot_phases_table){.name = ingot_path_name(path), .role = role};
       INGOT_TRY(ingot_space_from_table(comm, path, &request, &r->spaces[t], error));
     }
   INGOT_REQUIRE(r->spaces[0], INGOT_BAD_INPUT, "name the labels with --data FILE");
@@ -357,7 +357,7 @@ static const char *text_of(const ingot_table *rows, int column, size_t row) {
 
 static ingot_status read_table(reader *r, size_t t, ingot_error *error) {
   ingot_phases_table *table = &r->data->tables[t];
-  source s = {r->spaces[t]};
+  source s = {.space = r->spaces[t]};
   INGOT_TABLE(rows);
   INGOT_TRY(find_columns(&r->data->labels.system, &s, error));
   table->first = r->data->labels.fractions.rows;
@@ -474,7 +474,7 @@ static ingot_status read_tables(reader *r, ingot_error *error) {
 ingot_status ingot_phases_data_read(MPI_Comm comm, const ingot_options *options, bool reads_ties,
                                     ingot_phases_data *data, ingot_error *error) {
   INGOT_SCOPED(free_reader)
-  reader r = {options, data, .temperature = NAN, .reads_ties = reads_ties};
+  reader r = {.options = options, .data = data, .temperature = NAN, .reads_ties = reads_ties};
   INGOT_TRY(open_tables(comm, &r, error));
   return ingot_agree(comm, read_tables(&r, error), error);
 }

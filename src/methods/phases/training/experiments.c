@@ -155,7 +155,10 @@ static ingot_status print_experiment(const ingot_phases_outcome *outcome, experi
                                      ingot_buffer *text, ingot_error *error) {
   const ingot_phases_experiments *all = outcome->experiments;
   const ingot_phases_system *system = &outcome->model.system;
-  const ingot_batch alloy = {1, system->element_count, system->elements, e->x};
+  const ingot_batch alloy = {.count = 1,
+                             .element_count = system->element_count,
+                             .elements = system->elements,
+                             .fractions = e->x};
   double outputs[INGOT_PHASES_MAX_OUTPUTS], in_domain;
   INGOT_TRY(ingot_phases_predict(&outcome->model, ingot_simd_best(), &alloy, NULL, outputs,
                                  &in_domain, error));

@@ -17,18 +17,18 @@ static ingot_status draw_curve(ingot_matrix curve, ingot_arena *arena, ingot_plo
   for (int k = 0; k < 2; k++) {
     double *errors = epochs + (k + 1) * curve.rows;
     for (size_t i = 0; i < curve.rows; i++) errors[i] = ingot_matrix_row(curve, i)[k];
-    layers[k] = (ingot_plot_layer){curve.rows > 1 ? INGOT_PLOT_LINE : INGOT_PLOT_POINTS,
-                                   names[k],
-                                   curve.rows,
+    layers[k] = (ingot_plot_layer){.kind = curve.rows > 1 ? INGOT_PLOT_LINE : INGOT_PLOT_POINTS,
+                                   .label = names[k],
+                                   .count = curve.rows,
                                    .x = epochs,
-                                   errors,
+                                   .y = errors,
                                    .colour = k ? INGOT_PLOT_BLACK : INGOT_PLOT_GREY};
   }
-  *panel = (ingot_plot_panel){"Learning curve",
-                              layers,
-                              2,
-                              .x = {"Epoch", .whole = true},
-                              .y = {"Mean squared error", .log = true},
+  *panel = (ingot_plot_panel){.title = "Learning curve",
+                              .layers = layers,
+                              .layer_count = 2,
+                              .x = {.label = "Epoch", .whole = true},
+                              .y = {.label = "Mean squared error", .log = true},
                               .width = 170,
                               .height = 170};
   return INGOT_OK;

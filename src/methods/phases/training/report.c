@@ -82,7 +82,7 @@ ingot_status ingot_phases_group_values(const ingot_phases_outcome *outcome,
 double ingot_phases_r2(size_t count, const double *labels, const double *predicted) {
   bool varies = false;
   for (size_t i = 1; i < count; i++) varies |= fabs(labels[i] - labels[0]) > 1e-6;
-  return varies ? ingot_score((ingot_subset){count}, labels, predicted).r2 : NAN;
+  return varies ? ingot_score((ingot_subset){.count = count}, labels, predicted).r2 : NAN;
 }
 
 double ingot_phases_test_error(const ingot_phases_outcome *outcome) {
@@ -113,7 +113,7 @@ static ingot_status print_group(const ingot_phases_outcome *outcome,
     double *labels, *predicted;
     INGOT_TRY(ingot_phases_group_values(outcome, group, k, &scratch, &labels, &predicted, error));
     const size_t count = group->rows.count;
-    const double score = errors ? ingot_score((ingot_subset){count}, labels, predicted).mae
+    const double score = errors ? ingot_score((ingot_subset){.count = count}, labels, predicted).mae
                                 : ingot_phases_r2(count, labels, predicted);
     const int width = width_of(system->outputs[k]);
     INGOT_TRY(isnan(score) ? ingot_buffer_print(text, error, " %*s", width, "-")
@@ -156,14 +156,14 @@ static ingot_status list_group(const ingot_phases_outcome *outcome, const ingot_
                                 group->rows, (ingot_subset){.count = 1}, &scratch, &kelvin, error));
   if (ingot_phases_reads_temperature(system))
     columns[count++] =
-        (ingot_held_out_column){"temperature_k", .unit = "K", .numbers = kelvin.values};
+        (ingot_held_out_column){.name = "temperature_k", .unit = "K", .numbers = kelvin.values};
   for (int k = 0; k < system->output_count; k++) {
     double *given, *predicted;
     const char *name;
     INGOT_TRY(ingot_phases_group_values(outcome, group, k, &scratch, &given, &predicted, error));
     INGOT_TRY(ingot_arena_print(&scratch, &name, error, "%s_predicted", system->outputs[k]));
-    columns[count++] = (ingot_held_out_column){system->outputs[k], .numbers = given};
-    columns[count++] = (ingot_held_out_column){name, .numbers = predicted};
+    columns[count++] = (ingot_held_out_column){.name = system->outputs[k], .numbers = given};
+    columns[count++] = (ingot_held_out_column){.name = name, .numbers = predicted};
   }
   const ingot_batch alloys = {.count = all.count,
                               .element_count = system->element_count,

@@ -43,8 +43,9 @@ static ingot_status deal_rows(const ingot_phases_data *data, const ingot_phases_
   for (size_t i = 0; i < table->count; i++) {
     const size_t row = table->first + i;
     ingot_random random = ingot_random_stream(seed, data->keys[row]);
-    entries[i] =
-        (shuffled_row){ingot_phases_order(&data->labels, row), ingot_random_bits(&random), row};
+    entries[i] = (shuffled_row){.order = ingot_phases_order(&data->labels, row),
+                                .place = ingot_random_bits(&random),
+                                .row = row};
   }
   qsort(entries, table->count, sizeof *entries, by_order_and_place);
   /* An alloy's temperatures stay together. */
@@ -60,7 +61,9 @@ static ingot_status deal_clusters(const ingot_phases_data *data, size_t rows, ui
                                   ingot_phases_part *parts, ingot_error *error) {
   INGOT_SCRATCH(scratch);
   const size_t count = (size_t)fmin(MOST_CLUSTERS, fmax(10, sqrt((double)rows)));
-  const ingot_matrix points = {rows, data->labels.fractions.columns, data->labels.fractions.values};
+  const ingot_matrix points = {.rows = rows,
+                               .columns = data->labels.fractions.columns,
+                               .values = data->labels.fractions.values};
   ingot_random random = ingot_random_stream(seed, 0);
   size_t medoids[MOST_CLUSTERS], *clusters;
   INGOT_ALLOCATE(&scratch, clusters, rows);

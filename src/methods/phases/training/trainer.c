@@ -92,8 +92,14 @@ static ingot_status read_settings(job *j, ingot_error *error) {
   const char *layers = ingot_options_text(options, "layers");
   ingot_network network;
   if (layers) INGOT_TRY_AT(ingot_network_parse(layers, 1, &network, error), "--layers");
-  j->settings = (ingot_phases_settings){recipe, seed, layers, epochs, batch, rate};
-  j->outcome.split = (ingot_phases_split){split, (int)order, -1, seed};
+  j->settings = (ingot_phases_settings){.recipe = recipe,
+                                        .seed = seed,
+                                        .hidden = layers,
+                                        .epochs = epochs,
+                                        .batch = batch,
+                                        .rate = rate};
+  j->outcome.split = (ingot_phases_split){
+      .by_medoids = split, .highest_order = (int)order, .left_out = -1, .seed = seed};
   return INGOT_OK;
 }
 
@@ -204,7 +210,7 @@ static ingot_status select_rows(const job *j, const ingot_phases_part *parts,
   INGOT_ALLOCATE(arena, indices, rows);
   for (size_t row = 0; row < rows; row++)
     if (parts[row] == part) indices[count++] = row;
-  *subset = (ingot_subset){count, indices};
+  *subset = (ingot_subset){.count = count, .indices = indices};
   return INGOT_OK;
 }
 
@@ -222,7 +228,7 @@ static ingot_status create_fit(const job *j, const ingot_phases_part *parts, ing
 static ingot_status run_fit(job *j, int number, const ingot_phases_part *parts,
                             ingot_phases_model *model, ingot_error *error) {
   INGOT_SCRATCH(scratch);
-  const ingot_record record = {INGOT_PART_CHECKPOINT, (uint64_t)number};
+  const ingot_record record = {.kind = INGOT_PART_CHECKPOINT, .index = (uint64_t)number};
   ingot_phases_fit *fit = NULL;
   INGOT_TRY(ingot_agree(j->comm, create_fit(j, parts, &scratch, model, &fit, error), error));
 
@@ -279,7 +285,10 @@ static ingot_status cross_validate(job *j, ingot_error *error) {
   for (const ingot_phases_table *t = o->data.tables; t < o->data.tables + o->data.table_count; t++)
     for (size_t row = t->first; t->role == INGOT_PHASES_DATA && row < t->first + t->count; row++)
       if (o->parts[row] <= INGOT_PHASES_VALIDATION) indices[count++] = row;
-  const ingot_phases_group group = {"cross-validation", {count, indices}, predicted, true};
+  const ingot_phases_group group = {.name = "cross-validation",
+                                    .rows = {.count = count, .indices = indices},
+                                    .predicted = predicted,
+                                    .held_out = true};
   ingot_random random = ingot_random_stream(j->settings.seed, UINT64_MAX);
   ingot_folds folds;
   INGOT_TRY(ingot_buffer_append(&o->groups, &group, sizeof group, error));

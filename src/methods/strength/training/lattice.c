@@ -28,7 +28,10 @@ static ingot_status draw_alloys(const ingot_strength_study *study, const ingot_b
     ingot_variations_draw(v, random, fractions + i * v->element_count);
     i += ingot_features_check(plan, fractions + i * v->element_count, &lack) == INGOT_OK;
   }
-  *alloys = (ingot_batch){count, v->element_count, v->elements, fractions};
+  *alloys = (ingot_batch){.count = count,
+                          .element_count = v->element_count,
+                          .elements = v->elements,
+                          .fractions = fractions};
   return INGOT_OK;
 }
 

@@ -9,7 +9,7 @@ static const double hot_k = 1073;
 
 static ingot_status note(ingot_strength_study *study, ingot_error *error) {
   ingot_notes *notes = &study->model.notes;
-  const ingot_subset all = {study->yields.alloys.count};
+  const ingot_subset all = {.count = study->yields.alloys.count};
   const double *measured = study->yields.numbers[INGOT_SPECIMEN_VALUE];
   const ingot_coverage interval =
       ingot_cover(all, measured, study->held_out.low, study->held_out.high);
@@ -39,7 +39,7 @@ static ingot_status print_yield(const ingot_strength_study *study, ingot_buffer 
                                 ingot_error *error) {
   INGOT_SCRATCH(scratch);
   const ingot_labelled *table = &study->yields;
-  const ingot_subset all = {table->alloys.count};
+  const ingot_subset all = {.count = table->alloys.count};
   const double cold = INGOT_ROOM_K - INGOT_ROOM_TOLERANCE_K;
   const double warm = INGOT_ROOM_K + INGOT_ROOM_TOLERANCE_K;
   const part temperatures[] = {
@@ -109,8 +109,9 @@ static ingot_status list_held_out(ingot_strength_study *study, ingot_error *erro
       {"yield_mpa_low", .unit = "MPa", .numbers = study->held_out.low},
       {"yield_mpa_high", .unit = "MPa", .numbers = study->held_out.high},
       {"in_domain", .numbers = study->held_out.in_domain}};
-  return ingot_held_out_add(study->training, &table->alloys, (ingot_subset){table->alloys.count},
-                            INGOT_COUNT(columns), columns, error);
+  return ingot_held_out_add(study->training, &table->alloys,
+                            (ingot_subset){.count = table->alloys.count}, INGOT_COUNT(columns),
+                            columns, error);
 }
 
 static ingot_status draw(ingot_strength_study *study, ingot_error *error) {

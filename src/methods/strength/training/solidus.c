@@ -46,7 +46,10 @@ static ingot_status draw_alloys(const ingot_batch *known, const bool *allowed, s
   INGOT_ALLOCATE(arena, l->solidus_k, count);
   for (size_t i = 0; i < count; i++)
     ingot_variations_draw(v, random, fractions + i * v->element_count);
-  l->alloys = (ingot_batch){count, v->element_count, v->elements, fractions};
+  l->alloys = (ingot_batch){.count = count,
+                            .element_count = v->element_count,
+                            .elements = v->elements,
+                            .fractions = fractions};
   return INGOT_OK;
 }
 

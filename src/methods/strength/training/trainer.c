@@ -65,11 +65,12 @@ static ingot_status read_tables(ingot_strength_study *study, ingot_error *error)
   ingot_training *training = study->training;
   const ingot_features needed =
       ingot_features_sound(INGOT_DESCRIPTORS_REVISED, INGOT_FEATURE_FIRST_FRACTION);
-  const ingot_specimen_request yields = {.option = "data",
-                                         .value = ingot_field_yield(),
-                                         .most_rows = MOST_ROWS,
-                                         .features = &needed,
-                                         .usual = {INGOT_CAST, INGOT_COMPRESSION, INGOT_ROOM_K}};
+  const ingot_specimen_request yields = {
+      .option = "data",
+      .value = ingot_field_yield(),
+      .most_rows = MOST_ROWS,
+      .features = &needed,
+      .usual = {.route = INGOT_CAST, .test = INGOT_COMPRESSION, .temperature_k = INGOT_ROOM_K}};
   ingot_specimen_request hardnesses = yields;
   hardnesses.option = "hardness-data";
   hardnesses.value = ingot_field_hardness();

@@ -194,7 +194,8 @@ static ingot_status melt(ingot_strength_study *study, ingot_error *error) {
 static ingot_status conclude(ingot_strength_study *study, const ingot_distillation *d,
                              const ingot_distilled *distilled, ingot_error *error) {
   const size_t count = d->main_count;
-  const ingot_matrix inputs = {count, d->inputs.columns, d->inputs.values};
+  const ingot_matrix inputs = {
+      .rows = count, .columns = d->inputs.columns, .values = d->inputs.values};
   study->model.yield = distilled->ensemble;
   INGOT_TRY(ingot_predictions_create(&study->training->arena, count, &study->held_out, error));
   for (size_t p = 0; p < INGOT_DISTIL_PREDICTORS; p++) {

@@ -106,24 +106,27 @@ static ingot_status parse_name(parser *p, ingot_error *error) {
     INGOT_REQUIRE(logarithm || !strcmp(name, "EXP"), INGOT_BAD_INPUT, "%s() is not implemented",
                   name);
     INGOT_TRY(parse_bracket(p, error));
-    return emit(p, (step){logarithm ? LOGARITHM : EXPONENTIAL}, error);
+    return emit(p, (step){.operation = logarithm ? LOGARITHM : EXPONENTIAL}, error);
   }
-  if (!strcmp(name, "T")) return emit(p, (step){TEMPERATURE}, error);
-  if (!strcmp(name, "P")) return emit(p, (step){NUMBER, .number = INGOT_TDB_PRESSURE}, error);
+  if (!strcmp(name, "T")) return emit(p, (step){.operation = TEMPERATURE}, error);
+  if (!strcmp(name, "P"))
+    return emit(p, (step){.operation = NUMBER, .number = INGOT_TDB_PRESSURE}, error);
   const ingot_tdb_value *function = find_function(p, name);
   if (!function) {
     function = find_respelt(p, name);
     p->respelt = p->respelt || function;
   }
-  if (function) return emit(p, (step){FUNCTION, .index = (int)(function - p->functions)}, error);
+  if (function)
+    return emit(p, (step){.operation = FUNCTION, .index = (int)(function - p->functions)}, error);
 
   /* Thermo-Calc defines these two itself, so files use them without a definition. */
-  if (!strcmp(name, "R")) return emit(p, (step){NUMBER, .number = INGOT_TDB_GAS_CONSTANT}, error);
+  if (!strcmp(name, "R"))
+    return emit(p, (step){.operation = NUMBER, .number = INGOT_TDB_GAS_CONSTANT}, error);
   INGOT_REQUIRE(!strcmp(name, "RTLNP"), INGOT_BAD_INPUT, "the function %s is undefined", name);
   const double slope = INGOT_TDB_GAS_CONSTANT * log(INGOT_TDB_PRESSURE / bar);
   INGOT_TRY(emit(p, (step){NUMBER, .number = slope}, error));
   INGOT_TRY(emit(p, (step){TEMPERATURE}, error));
-  return emit(p, (step){MULTIPLY}, error);
+  return emit(p, (step){.operation = MULTIPLY}, error);
 }
 
 static ingot_status parse_factor(parser *p, ingot_error *error) {
@@ -143,13 +146,13 @@ static ingot_status parse_factor(parser *p, ingot_error *error) {
     INGOT_TRY(emit(p, (step){POWER}, error));
   }
   p->depth--;
-  return negative ? emit(p, (step){NEGATE}, error) : INGOT_OK;
+  return negative ? emit(p, (step){.operation = NEGATE}, error) : INGOT_OK;
 }
 
 static ingot_status parse_product(parser *p, ingot_error *error) {
   INGOT_TRY(parse_factor(p, error));
   while (take(p, "*") || take(p, "/")) {
-    const step next = {p->at[-1] == '*' ? MULTIPLY : DIVIDE};
+    const step next = {.operation = p->at[-1] == '*' ? MULTIPLY : DIVIDE};
     INGOT_TRY(parse_factor(p, error));
     INGOT_TRY(emit(p, next, error));
   }
@@ -159,7 +162,7 @@ static ingot_status parse_product(parser *p, ingot_error *error) {
 static ingot_status parse_sum(parser *p, ingot_error *error) {
   INGOT_TRY(parse_product(p, error));
   while (take(p, "+") || take(p, "-")) {
-    const step next = {p->at[-1] == '+' ? ADD : SUBTRACT};
+    const step next = {.operation = p->at[-1] == '+' ? ADD : SUBTRACT};
     INGOT_TRY(parse_product(p, error));
     INGOT_TRY(emit(p, next, error));
   }
