@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from . import _library
-from ._alloys import name_of
 from ._library import OptionType, Scope, decode
 
 
@@ -55,8 +54,6 @@ def _is_single(value: object) -> bool:
 
 
 def _word(value: object) -> str:
-    if isinstance(value, Mapping):  # a component of a space
-        return name_of(value)
     if isinstance(value, bool):
         return "on" if value else "off"
     return os.path.expanduser(os.fsdecode(value)) if isinstance(value, os.PathLike) else str(value)

@@ -45,18 +45,18 @@ class Outcome:
 
 
 def _spell_all(command: str, options: Mapping[str, Any], folder: Folder) -> dict[Scope, Pairs]:
-    """A DataFrame stands for the file of a table."""
+    """A DataFrame stands for the file of a table, and a mapping in a list for an alloy."""
 
-    def as_file(value: Any) -> Any:
-        if isinstance(value, list):
-            return [as_file(item) for item in value]
+    def as_text(value: Any) -> Any:
+        if isinstance(value, (list, tuple)):
+            return [_alloys.name_of(v) if isinstance(v, Mapping) else as_text(v) for v in value]
         return folder.write(value) if isinstance(value, pd.DataFrame) else value
 
     known = options_of(command)
     pairs: dict[Scope, Pairs] = {scope: [] for scope in Scope}
     for word, value in options.items():
         if value is not None:
-            pairs[known[word].scope] += spell(known[word], as_file(value))
+            pairs[known[word].scope] += spell(known[word], as_text(value))
     return pairs
 
 
