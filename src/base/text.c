@@ -49,6 +49,22 @@ bool ingot_text_holds_word(const char *text, const char *word, size_t length) {
   return false;
 }
 
+size_t ingot_text_decode(const char *text, uint32_t *code) {
+  static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+  const unsigned char lead = (unsigned char)*text;
+  *code = lead;
+  if (lead < 0x80) return 1;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  *code &= 0x7FU >> length;
+  for (size_t i = 1; i < length; i++) {
+    if ((text[i] & 0xC0) != 0x80) return 0;
+    *code = *code << 6 | (text[i] & 0x3F);
+  }
+  const bool is_surrogate = *code >= 0xD800 && *code < 0xE000;
+  return *code < least[length] || *code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
 size_t ingot_text_fitting(const char *text, size_t most) {
   size_t length = strnlen(text, most);
   while (length > 0 && (text[length] & 0xC0) == 0x80) length--;

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 /* Whether all of `text` is one finite decimal number; no spaces, hexadecimal, inf or nan. */
@@ -21,6 +22,9 @@ bool ingot_text_holds(const char *text, const char *part);
 
 /* The same for the first `length` bytes of `word`, with no letter on either side. */
 bool ingot_text_holds_word(const char *text, const char *word, size_t length);
+
+/* Reads the UTF-8 character at `text`. Returns its length, or 0 if it is ill-formed. */
+size_t ingot_text_decode(const char *text, uint32_t *code);
 
 /* The length of as many whole UTF-8 characters of `text` as fit in `most` bytes. */
 size_t ingot_text_fitting(const char *text, size_t most);

@@ -1,4 +1,5 @@
 /* From a name as pasted from a paper or a web page to plain ASCII and a unit. */
+#include "base/text.h"
 #include "chem/formula_parts.h"
 
 #include <stdint.h>
@@ -33,21 +34,6 @@ static const struct {
                    {0xFF01, 0xFF5E, '!', true},
                    {' ', '~', ' ', true}};
 
-/* Returns the character's length; a byte that is not UTF-8 stands alone as code 0. */
-static size_t decode(const char *text, uint32_t *code) {
-  const unsigned char lead = (unsigned char)*text;
-  const size_t length = lead < 0xC2 || lead > 0xF4 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  *code = length > 1 ? lead & (0x7FU >> length) : lead < 0x80 ? lead : 0;
-  for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xC0) != 0x80) {
-      *code = 0;
-      return 1;
-    }
-    *code = *code << 6 | (text[i] & 0x3F);
-  }
-  return length;
-}
-
 static int ascii_of(uint32_t code) {
   for (size_t i = INGOT_COUNT(look_alikes); i-- > 0;)
     if (code >= look_alikes[i].first && code <= look_alikes[i].last)
@@ -59,14 +45,15 @@ static int ascii_of(uint32_t code) {
 static ingot_status to_ascii(const char *text, char *out, ingot_error *error) {
   while (*text) {
     uint32_t code;
-    const size_t length = decode(text, &code);
+    const size_t length = ingot_text_decode(text, &code);
+    INGOT_REQUIRE(length > 0, INGOT_BAD_INPUT, "the text is not UTF-8");
     const int ascii = ascii_of(code);
     const bool raised = code == 0xB2 || code == 0xB3 || code == 0xB9 || code >> 4 == 0x207;
     INGOT_REQUIRE(!raised, INGOT_BAD_INPUT,
                   "the superscript '%.*s' may be a footnote mark or an amount; remove it or write "
                   "it on the line",
                   (int)length, text);
-    INGOT_REQUIRE(code != 0, INGOT_BAD_INPUT, "the text is not UTF-8");
+
     INGOT_REQUIRE(ascii != STRAY, INGOT_BAD_INPUT, "stray character U+%04X", (unsigned)code);
     if (ascii != DROP) *out++ = (char)ascii;
     text += length;

@@ -2,6 +2,7 @@
 
 #include "base/column.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -65,24 +66,17 @@ static ingot_status put(ingot_buffer *xml, const char *text, ingot_error *error)
 }
 
 /* The length of the well-formed UTF-8 character at `text` that XML allows, or 0. */
-static size_t character_length(const unsigned char *text) {
-  if (*text < 0x80) return *text >= ' ' || *text == '\n' || *text == '\t';
-  const size_t length = *text < 0xC2 || *text > 0xF4 ? 0 : *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : 4;
-  uint32_t code = *text & (0x7FU >> length);
-  for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  const bool allowed = length == 2 || (length == 4 ? code >= 0x10000 && code <= 0x10FFFF
-                                                   : (code >= 0x800 && code < 0xD800) ||
-                                                         (code >= 0xE000 && code < 0xFFFE));
-  return allowed ? length : 0;
+static size_t character_length(const char *text) {
+  uint32_t code;
+  const size_t length = ingot_text_decode(text, &code);
+  const bool is_control = code < ' ' && code != '\n' && code != '\t';
+  return is_control || code == 0xFFFE || code == 0xFFFF ? 0 : length;
 }
 
 /* A workbook spells what XML cannot hold as _x000D_, and so must spell the _ of such a text too. */
 static ingot_status put_escaped(ingot_buffer *xml, const char *text, ingot_error *error) {
   while (*text) {
-    const size_t length = character_length((const unsigned char *)text);
+    const size_t length = character_length(text);
     const bool like_escape = *text == '_' && text[1] == 'x' &&
                              strspn(text + 2, "0123456789ABCDEFabcdef") == 4 && text[6] == '_';
     if (length == 0 || like_escape)

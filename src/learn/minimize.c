@@ -8,6 +8,9 @@
 
 enum { MEMORY = 10, MOST_HALVINGS = 20 };
 
+/* Armijo's condition: a step must gain this share of what its slope promises. */
+static const double sufficient_gain = 1e-4;
+
 /* The latest moves and the changes of the gradient over them, in a ring. */
 typedef struct {
   int size, count;
@@ -78,7 +81,7 @@ ingot_status ingot_minimize(const ingot_objective *objective, double *point, dou
       if (halvings == MOST_HALVINGS) return INGOT_OK;
       for (int i = 0; i < n; i++) trial[i] = point[i] + length * direction[i];
       INGOT_TRY(objective->evaluate(objective->context, trial, &reached, trial_gradient, error));
-      if (isfinite(reached) && reached <= *value + 1e-4 * length * slope) break;
+      if (isfinite(reached) && reached <= *value + sufficient_gain * length * slope) break;
       length /= 2;
     }
     remember(&past, point, gradient, trial, trial_gradient);

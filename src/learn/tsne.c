@@ -10,6 +10,12 @@
 enum { EARLY_STEPS = 250, STEPS = 750 };
 static const float exaggeration = 12;
 static const float longest_move = 5;
+static const double usual_perplexity = 30;
+
+/* A coordinate's gain rises while its slope keeps its sign, and otherwise falls (Jacobs, 1988). */
+static const float gain_rise = .2f;
+static const float gain_fall = .8f;
+static const float least_gain = .01f;
 
 typedef struct {
   float weight; /* p(j | i) / 2 n */
@@ -37,7 +43,8 @@ static void weigh(size_t count, const ingot_neighbour *near, double perplexity, 
   float high = INFINITY;
   float total = 0;
   for (int trial = 0; trial < 40; trial++) {
-    float energy = total = 0;
+    float energy = 0;
+    total = 0;
     for (size_t j = 0; j < count; j++) {
       const float exponent = precision * (near[j].square - least);
       total += edges[j].weight = exponent < 30 ? expf(-exponent) : 0;
@@ -68,7 +75,8 @@ static ingot_status connect(ingot_matrix points, double perplexity, ingot_arena 
   INGOT_ALLOCATE(arena, e->edges, e->count * e->degree);
   copy_rows(points, NULL, values);
   INGOT_TRY(ingot_kd_tree_create(points.rows, points.columns, values, arena, &first, error));
-  copy_rows(points, e->rows = first.order, values);
+  e->rows = first.order;
+  copy_rows(points, e->rows, values);
   INGOT_TRY(ingot_kd_tree_create(points.rows, points.columns, values, arena, &tree, error));
   for (size_t i = 0; i < e->count; i++) {
     ingot_kd_tree_neighbours(&tree, i, e->degree, near);
@@ -133,8 +141,8 @@ static void move(embedding *e, bool early) {
   for (size_t k = 0; k < 2 * e->count; k++) {
     const float slope = strength * e->pulls[k] - share * e->pushes[k];
     const float gain =
-        (slope > 0) != (e->velocities[k] > 0) ? e->gains[k] + .2f : .8f * e->gains[k];
-    e->gains[k] = gain > .01f ? gain : .01f;
+        (slope > 0) != (e->velocities[k] > 0) ? e->gains[k] + gain_rise : gain_fall * e->gains[k];
+    e->gains[k] = gain > least_gain ? gain : least_gain;
     const float velocity = momentum * e->velocities[k] - rate * e->gains[k] * slope;
     e->velocities[k] =
         fabsf(velocity) < longest_move ? velocity : copysignf(longest_move, velocity);
@@ -165,8 +173,8 @@ ingot_status ingot_tsne(ingot_matrix points, const ingot_tsne_settings *settings
                 "t-SNE takes %d to %d points, not %zu", INGOT_TSNE_FEWEST, INGOT_TSNE_MOST,
                 points.rows);
   INGOT_SCRATCH(scratch);
-  const double perplexity =
-      fmin(settings->perplexity ? settings->perplexity : 30, (double)(points.rows - 1) / 3);
+  const double perplexity = fmin(settings->perplexity ? settings->perplexity : usual_perplexity,
+                                 (double)(points.rows - 1) / 3);
   embedding e = {.count = points.rows, .degree = (size_t)lround(3 * perplexity)};
   ingot_progress progress = ingot_progress_begin(settings->progress, "t-SNE", "steps", 0, STEPS);
   INGOT_TRY(connect(points, perplexity, &scratch, &e, error));

@@ -1,5 +1,6 @@
 #include "plot/lettering.h"
 
+#include "base/text.h"
 #include "plot/plot.h"
 
 #include <ctype.h>
@@ -7,7 +8,7 @@
 #include <string.h>
 
 enum { MAX_LETTERS = 400, MAX_LINES = 12 };
-enum { LOWER_MARK = 0xFDD0, RAISE_MARK, END_MARK };
+enum { LOWER_MARK = 0xFDD0, RAISE_MARK, END_MARK, NO_CHARACTER = 0xFFFF };
 static const double script_size = 0.72;
 static const double cap_height = 0.73;
 static const double least_shrink = 0.8;
@@ -24,26 +25,9 @@ typedef struct {
   double size, width;
 } line;
 
-/* Reads one UTF-8 sequence; one byte of an ill-formed one, which gives -1. */
-static long decode(const char **text) {
-  static const long least[] = {0, 0x80, 0x800, 0x10000};
-  const unsigned char *bytes = (const unsigned char *)(*text)++;
-  if (bytes[0] < 0x80) return bytes[0];
-  if (bytes[0] < 0xC0 || bytes[0] > 0xF4) return -1;
-  const int more = 1 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-  long code = bytes[0] & (0x3F >> more);
-  for (int i = 1; i <= more; i++) {
-    if ((bytes[i] & 0xC0) != 0x80) return -1;
-    code = code << 6 | (bytes[i] & 0x3F);
-  }
-  *text += more;
-  return code < least[more] ? -1 : code;
-}
-
 /* Anything else puts a cairo context into an error state. */
-static bool is_character(long code) {
-  return code >= 0 && code < 0x110000 && !(code >= 0xD800 && code < 0xE000) &&
-         !(code >= 0xFDD0 && code <= 0xFDEF) && (code & 0xFFFE) != 0xFFFE;
+static bool is_character(uint32_t code) {
+  return !(code >= 0xFDD0 && code <= 0xFDEF) && (code & 0xFFFE) != 0xFFFE;
 }
 
 static double advance(cairo_t *cr, const char *bytes) {
@@ -65,7 +49,10 @@ static void read_line(cairo_t *cr, const char *text, ingot_plot_lettering style,
   int level = 0;
   while (text && *text && out->count < MAX_LETTERS && !(paragraph && *text == '\n')) {
     const char *start = text;
-    const long code = decode(&text);
+    uint32_t code;
+    const size_t length = ingot_text_decode(text, &code);
+    if (length == 0) code = NO_CHARACTER;
+    text += length ? length : 1;
     if (code >= LOWER_MARK && code <= END_MARK) {
       level = (code == RAISE_MARK) - (code == LOWER_MARK);
       continue;

@@ -262,6 +262,16 @@ ingot_status ingot_where_apply(ingot_where *self, const ingot_table *rows, size_
   return INGOT_OK;
 }
 
+static ingot_status read_stored(const void *result, uint64_t first, size_t count, ingot_table *rows,
+                                ingot_error *error) {
+  return ingot_result_read(result, first, count, rows, error);
+}
+
+ingot_row_source ingot_row_source_of(const ingot_result *result) {
+  return (ingot_row_source){
+      .count = ingot_result_row_count(result), .read = read_stored, .context = result};
+}
+
 ingot_status ingot_where_scan(ingot_where *self, const ingot_row_source *source, uint64_t first,
                               size_t count, ingot_table *kept, ingot_error *error) {
   INGOT_TABLE(rows);

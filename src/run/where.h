@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/condition.h"
+#include "io/result.h"
 #include "run/derived.h"
 
 /* where and rows. */
@@ -75,6 +76,8 @@ typedef struct {
                        ingot_error *error);
   const void *context;
 } ingot_row_source;
+
+ingot_row_source ingot_row_source_of(const ingot_result *result);
 
 /* ingot_where_apply to `count` rows from `first` on, with as many around them as complete their
  * alloys. `passed` counts from `first`. */

@@ -1,5 +1,6 @@
 #include "physics/calphad/window.h"
 
+#include "base/sort.h"
 #include "physics/calphad/melting.h"
 #include "physics/calphad/trace.h"
 
@@ -120,12 +121,6 @@ static ingot_status visit(void *context, double position, bool crossed,
   return INGOT_OK;
 }
 
-static int compare_falling(const void *left, const void *right) {
-  const double a = *(const double *)left;
-  const double b = *(const double *)right;
-  return (a < b) - (a > b);
-}
-
 /* Traces from each temperature that matters to the next. */
 static ingot_status trace_stretches(ingot_calphad *engine, const double *fractions, double floor,
                                     surveyor *s, ingot_error *error) {
@@ -135,14 +130,14 @@ static ingot_status trace_stretches(ingot_calphad *engine, const double *fractio
   size_t count = 0;
   for (size_t i = 0; i < INGOT_COUNT(all); i++)
     if (!isnan(all[i])) marks[count++] = all[i];
-  qsort(marks, count, sizeof *marks, compare_falling);
-  s->recent[0].temperature = marks[0];
-  for (size_t i = 0; i + 1 < count; i++) {
+  ingot_sort(count, marks);
+  s->recent[0].temperature = marks[count - 1];
+  for (size_t i = count - 1; i > 0; i--) {
     ingot_calphad_line line = {.fractions = {fractions, fractions},
-                               .temperatures = {marks[i], marks[i + 1]},
+                               .temperatures = {marks[i], marks[i - 1]},
                                .fine = true};
     for (int end = 0; end < 2; end++)
-      if (marks[i + end] == window->solidus || marks[i + end] == window->liquidus)
+      if (marks[i - end] == window->solidus || marks[i - end] == window->liquidus)
         line.temperatures[end] += end ? clearance : -clearance;
     if (line.temperatures[0] > line.temperatures[1])
       INGOT_TRY(ingot_calphad_trace(engine, &line, visit, s, error));

@@ -114,18 +114,12 @@ static ingot_status take_block(reading *self, uint64_t first, ingot_error *error
   return INGOT_OK;
 }
 
-static ingot_status read_stored(const void *result, uint64_t first, size_t count, ingot_table *rows,
-                                ingot_error *error) {
-  return ingot_result_read(result, first, count, rows, error);
-}
-
 ingot_status ingot_view_read(const ingot_view *view, ingot_view_reader *read, void *context,
                              ingot_error *error) {
   INGOT_SCOPED(end_reading) reading self = {.view = view, .read = read, .context = context};
   INGOT_TRY(begin_reading(&self, error));
   if (!self.lines.name) INGOT_TRY(show(&self, &self.kept, 0, true, error));
-  const ingot_row_source source = {
-      .count = ingot_result_row_count(view->result), .read = read_stored, .context = view->result};
+  const ingot_row_source source = ingot_row_source_of(view->result);
   const size_t block = BLOCK_CELLS / self.kept.column_count + 1;
   for (uint64_t first = 0; first < source.count && self.shown < self.shortlist.limit;
        first += block) {

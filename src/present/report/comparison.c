@@ -9,11 +9,6 @@
 /* Conditions that differ by less than this share are the same. */
 static const double same_condition = 1e-3;
 
-static int relative(const ingot_table *layout, size_t column, ingot_column_role role) {
-  return ingot_columns_find_relative(layout->columns, layout->column_count,
-                                     &layout->columns[column], role);
-}
-
 int ingot_report_leading_share(const ingot_table *layout) {
   int best = -1;
   int best_merit = -1;
@@ -44,9 +39,10 @@ static double find_noted(const ingot_report_stages *stages, const char *name) {
 
 ingot_report_condition ingot_report_condition_of(const ingot_report_stages *stages,
                                                  const ingot_table *layout, size_t column) {
-  ingot_report_condition condition = {.column = relative(layout, column, INGOT_ROLE_SERIES),
-                                      .fixed = NAN};
-  if (condition.column < 0) condition.column = relative(layout, column, INGOT_ROLE_CONDITION);
+  ingot_report_condition condition = {
+      .column = ingot_report_relative(layout, column, INGOT_ROLE_SERIES), .fixed = NAN};
+  if (condition.column < 0)
+    condition.column = ingot_report_relative(layout, column, INGOT_ROLE_CONDITION);
   for (size_t i = 0; i < layout->column_count && condition.column < 0 && isnan(condition.fixed);
        i++)
     if (layout->columns[i].role == INGOT_ROLE_CONDITION ||

@@ -1,6 +1,7 @@
 /* Where two methods give the share of one phase, such as a surrogate and its engine. */
 #pragma once
 
+#include "base/column.h"
 #include "present/report/stages.h"
 
 /* Shares that differ by more than this disagree. */
@@ -19,6 +20,13 @@ typedef struct {
   size_t estimates[INGOT_REPORT_MOST_PAIRS], checks[INGOT_REPORT_MOST_PAIRS];
   ingot_report_condition estimated_at, checked_at;
 } ingot_report_comparison;
+
+/* The column with that role that belongs to `column`, or -1. */
+static inline int ingot_report_relative(const ingot_table *table, size_t column,
+                                        ingot_column_role role) {
+  return ingot_columns_find_relative(table->columns, table->column_count, &table->columns[column],
+                                     role);
+}
 
 /* A share of the method whose phases count: an engine before a surrogate, and else the latest. -1
  * if the table has no shares. */

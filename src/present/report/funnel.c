@@ -10,11 +10,6 @@
 
 enum { BLOCK_ROWS = 16384 };
 
-static ingot_status read_stored(const void *result, uint64_t first, size_t count, ingot_table *rows,
-                                ingot_error *error) {
-  return ingot_result_read(result, first, count, rows, error);
-}
-
 /* Counts the source's rows that are left after each of the stage's conditions in turn. */
 static ingot_status count_left(const ingot_report_stage *stage, const ingot_method *derived,
                                ingot_buffer *counts, ingot_error *error) {
@@ -28,8 +23,7 @@ static ingot_status count_left(const ingot_report_stage *stage, const ingot_meth
   INGOT_TRY(ingot_result_read(result, 0, 0, &layout, error));
   INGOT_SCOPED(ingot_where_free) ingot_where where;
   INGOT_TRY(ingot_where_create(options, &layout, derived, &where, error));
-  const ingot_row_source source = {
-      .count = ingot_result_row_count(result), .read = read_stored, .context = result};
+  const ingot_row_source source = ingot_row_source_of(result);
   const size_t tests = where.test_count;
   INGOT_TRY(ingot_buffer_append(counts, NULL, tests * sizeof(uint64_t), error));
   INGOT_TABLE(block);

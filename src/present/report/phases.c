@@ -45,8 +45,7 @@ static bool belongs(const ingot_table *rows, size_t leading, size_t column) {
 }
 
 static size_t count_sets(const ingot_table *rows, size_t leading, size_t row) {
-  const int list = ingot_columns_find_relative(rows->columns, rows->column_count,
-                                               &rows->columns[leading], INGOT_ROLE_PHASES);
+  const int list = ingot_report_relative(rows, leading, INGOT_ROLE_PHASES);
   const char *text = list < 0 ? "" : ingot_table_text(rows, (size_t)list, row);
   size_t count = 0;
   while ((text = strchr(text, '='))) count += strtod(++text, NULL) >= least_share;
@@ -72,8 +71,8 @@ static mixture mixture_of(const ingot_table *rows, size_t leading, size_t row) {
     size_t place = self.count++;
     for (; place > 0 && self.phases[place - 1].share < share; place--)
       self.phases[place] = self.phases[place - 1];
-    self.phases[place] =
-        (phase){column->phase ? column->phase : ingot_column_plain_name(column), share};
+    self.phases[place] = (phase){
+        .name = column->phase ? column->phase : ingot_column_plain_name(column), .share = share};
   }
   return self;
 }

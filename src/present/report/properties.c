@@ -8,11 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-static int relative(const ingot_table *rows, size_t column, ingot_column_role role) {
-  return ingot_columns_find_relative(rows->columns, rows->column_count, &rows->columns[column],
-                                     role);
-}
-
 /* In the first row. A table without rows may yet get any. */
 static bool has_value(const ingot_table *rows, size_t column) {
   if (rows->row_count == 0) return true;
@@ -74,11 +69,11 @@ static void write_values(ingot_page *page, const ingot_table *rows, size_t colum
   const ingot_column *described = &rows->columns[column];
   const double *values = ingot_table_numbers(rows, column);
   const size_t last = rows->row_count - 1;
-  int condition = relative(rows, column, INGOT_ROLE_SERIES);
-  if (condition < 0) condition = relative(rows, column, INGOT_ROLE_CONDITION);
+  int condition = ingot_report_relative(rows, column, INGOT_ROLE_SERIES);
+  if (condition < 0) condition = ingot_report_relative(rows, column, INGOT_ROLE_CONDITION);
   const bool varies = condition >= 0 && values[last] != values[0] && !isnan(values[last]);
-  const int low = relative(rows, column, INGOT_ROLE_LOW);
-  const int high = relative(rows, column, INGOT_ROLE_HIGH);
+  const int low = ingot_report_relative(rows, column, INGOT_ROLE_LOW);
+  const int high = ingot_report_relative(rows, column, INGOT_ROLE_HIGH);
   const bool has_interval = low >= 0 && high >= 0;
   for (size_t row = 0; row <= (varies ? last : 0); row += last ? last : 1) {
     ingot_page_markup(page, "%s<span><b>", row ? "; " : "");
@@ -122,16 +117,16 @@ ingot_report_leading ingot_report_leading_columns(const ingot_report_stages *sta
   lead_with(&self, ingot_table_find(rows, "alloy"));
   for (size_t n = 0; n < asked.count; n++) {
     const size_t column = asked.columns[n];
-    lead_with(&self, relative(rows, column, INGOT_ROLE_VARIANT));
-    lead_with(&self, relative(rows, column, INGOT_ROLE_SERIES));
+    lead_with(&self, ingot_report_relative(rows, column, INGOT_ROLE_VARIANT));
+    lead_with(&self, ingot_report_relative(rows, column, INGOT_ROLE_SERIES));
     lead_with(&self, (int)column);
-    lead_with(&self, relative(rows, column, INGOT_ROLE_LOW));
-    lead_with(&self, relative(rows, column, INGOT_ROLE_HIGH));
+    lead_with(&self, ingot_report_relative(rows, column, INGOT_ROLE_LOW));
+    lead_with(&self, ingot_report_relative(rows, column, INGOT_ROLE_HIGH));
   }
   const int share = ingot_report_leading_share(rows);
   if (share >= 0) {
-    lead_with(&self, relative(rows, (size_t)share, INGOT_ROLE_SERIES));
-    lead_with(&self, relative(rows, (size_t)share, INGOT_ROLE_PHASES));
+    lead_with(&self, ingot_report_relative(rows, (size_t)share, INGOT_ROLE_SERIES));
+    lead_with(&self, ingot_report_relative(rows, (size_t)share, INGOT_ROLE_PHASES));
   }
   return self;
 }

@@ -2,6 +2,7 @@
 #include "present/report/report.h"
 
 #include "base/embedded.h"
+#include "base/path.h"
 #include "present/report/digest.h"
 #include "present/report/finalists.h"
 #include "present/report/funnel.h"
@@ -47,7 +48,7 @@ static ingot_status read_all(report *self, const char *path, ingot_error *error)
 static void write_head(report *self, const char *path) {
   ingot_page *page = &self->page;
   const char *title = ingot_notes_get(&self->stages.campaign, "title");
-  if (!title || !*title) title = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+  if (!title || !*title) title = ingot_path_name(path);
   ingot_page_markup(
       page,
       "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8><meta name=generator content=ingot>\n"

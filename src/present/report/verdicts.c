@@ -2,6 +2,7 @@
 #include "present/report/finalists.h"
 
 #include "base/column.h"
+#include "base/text.h"
 #include "present/report/comparison.h"
 
 #include <math.h>
@@ -153,8 +154,7 @@ static void write_domains(ingot_page *page, const ingot_table *rows, bool inside
 }
 
 static void write_caution(ingot_page *page, const char *lead, const char *text) {
-  size_t length = strnlen(text, LONGEST_NOTE);
-  while (length > 0 && (text[length] & 0xC0) == 0x80) length--; /* cut between characters */
+  const size_t length = ingot_text_fitting(text, LONGEST_NOTE);
   ingot_page_markup(page, "%s", lead);
   ingot_page_part(page, text, length);
   ingot_page_markup(page, text[length] ? "…" : ".");

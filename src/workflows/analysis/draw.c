@@ -47,11 +47,6 @@ static ingot_status add_all_columns(const ingot_result *result, ingot_table *tab
   return INGOT_OK;
 }
 
-static ingot_status read_rows(const void *result, uint64_t first, size_t count, ingot_table *rows,
-                              ingot_error *error) {
-  return ingot_result_read(result, first, count, rows, error);
-}
-
 /* Reservoir sampling. */
 static ingot_status choose(const ingot_analysis *a, ingot_analysis_draw_request request,
                            uint64_t *chosen, ingot_analysis_draw *draw, ingot_error *error) {
@@ -69,8 +64,7 @@ static ingot_status choose(const ingot_analysis *a, ingot_analysis_draw_request 
       ingot_options_has(a->options, "keep-outside")
           ? -1
           : ingot_columns_find_role(kept.columns, kept.column_count, INGOT_ROLE_DOMAIN);
-  const ingot_row_source source = {
-      .count = ingot_result_row_count(a->result), .read = read_rows, .context = a->result};
+  const ingot_row_source source = ingot_row_source_of(a->result);
   ingot_random random = ingot_random_stream(ingot_analysis_seed(a), request.stream);
   for (uint64_t first = 0; first < source.count; first += BLOCK) {
     ingot_table_clear(&kept);
