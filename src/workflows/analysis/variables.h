@@ -45,7 +45,6 @@ void ingot_analysis_variable_standardise(size_t count, double *values, double *m
 ingot_status ingot_analysis_variable_scale(const ingot_analysis_variable *variable, size_t count,
                                            ingot_plot_scale *scale, ingot_error *error);
 
-
 /* The classes of phases whose shares total 1, such as fcc, bcc and the rest; there may be none. The
  * list has room for one more. `with_carried` admits those that came with the user's table. */
 ingot_status ingot_analysis_variables_classes(ingot_analysis *analysis,
