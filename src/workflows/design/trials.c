@@ -77,6 +77,15 @@ static bool outranks(const ingot_design_question *question, const ingot_design_s
   return offered.cost > held.cost;
 }
 
+/* Empty for a good row. One of several variants needs its rank, which says whether it counts. */
+static const char *failure_of(const ingot_design_source *source, const ingot_rows *answers,
+                              size_t answer) {
+  const char *failure = ingot_rows_failure(answers, answer);
+  if (*failure || source->rank < 0 || source->evaluator.variant_count < 2) return failure;
+  const double rank = ingot_design_trial_value(&answers->table, (size_t)source->rank, answer);
+  return isnan(rank) ? "a lattice has no energy, so the one that forms is unknown" : "";
+}
+
 /* A failed row voids the alloy's others, since it might have been the one that counts. */
 static ingot_status void_answers(const ingot_design_question *question,
                                  const ingot_design_source *source, const char *reason,
@@ -95,12 +104,13 @@ static ingot_status void_answers(const ingot_design_question *question,
 }
 
 /* The usual case, which is copied by columns: one good row for each of consecutive good trials. */
-static bool is_plain(const ingot_design_question *question, const ingot_rows *answers, int variant,
-                     const size_t *rows, size_t count, const ingot_table *trials) {
+static bool is_plain(const ingot_design_question *question, const ingot_design_source *source,
+                     const ingot_rows *answers, int variant, const size_t *rows, size_t count,
+                     const ingot_table *trials) {
   if (variant != 0 || answers->table.row_count != count) return false;
   for (size_t i = 0; i < count; i++)
     if (rows[i] != rows[0] + i || ingot_rows_point(answers, i) != i ||
-        *ingot_rows_failure(answers, i) || *ingot_table_text(trials, question->at.failure, rows[i]))
+        *failure_of(source, answers, i) || *ingot_table_text(trials, question->at.failure, rows[i]))
       return false;
   return count > 0;
 }
@@ -110,7 +120,7 @@ ingot_status ingot_design_trials_absorb(const ingot_design_question *question,
                                         const ingot_rows *answers, int variant, const size_t *rows,
                                         size_t count, ingot_table *trials, ingot_error *error) {
   const ingot_table *table = &answers->table;
-  if (is_plain(question, answers, variant, rows, count, trials)) {
+  if (is_plain(question, source, answers, variant, rows, count, trials)) {
     for (size_t i = 0; i < table->column_count; i++)
       if (source->places[i] != INGOT_DESIGN_NOWHERE)
         INGOT_TRY(ingot_table_copy_cells(trials, source->places[i], rows[0], table, i, NULL, count,
@@ -125,7 +135,7 @@ ingot_status ingot_design_trials_absorb(const ingot_design_question *question,
     INGOT_REQUIRE(point + 1 == seen && seen <= count, INGOT_FAILED, "%s gave rows out of order",
                   source->kind->name);
     const size_t row = rows[point];
-    const char *failure = ingot_rows_failure(answers, answer);
+    const char *failure = failure_of(source, answers, answer);
     if (*ingot_table_text(trials, question->at.failure, row)) continue;
     if (*failure) {
       INGOT_TRY(void_answers(question, source, failure, trials, row, error));

@@ -97,7 +97,7 @@ static ingot_status evaluate_crystal(void *state, const ingot_work *work, const 
   }
   const double x = batch->fractions[0];
   INGOT_TRY(ingot_rows_add_each(rows, 1, error));
-  *ingot_table_numbers(&rows->table, 1) = variant ? 0.5 : x;
+  *ingot_table_numbers(&rows->table, 1) = !variant ? x : x == 0.95 ? NAN : 0.5;
   *ingot_table_numbers(&rows->table, 2) = x + *(double *)state * (variant ? 10 : 1);
   return ingot_table_set_text(&rows->table, 0, 0, variant ? "right" : "left", error);
 }

@@ -136,6 +136,13 @@ TEST(of_several_rows_the_worst_or_the_ground_state_counts) {
   assert_close(landscape_number(&finds, "stiffness", 0), 1.45, 1e-12);
 }
 
+/* The second lattice has no energy at 95 at.% of the first element. */
+TEST(an_alloy_has_no_answer_while_a_lattice_lacks_its_energy) {
+  INGOT_TABLE(finds);
+  SEARCH("elements=Al,Ni step=5 bounds=Al=95-95 method=random count=2 maximize=stiffness");
+  assert_contains(landscape_text(&finds, "status", 0), "a lattice has no energy");
+}
+
 /* The surrogate's share is x_Al + 0.1, and the engine's x_Al. */
 TEST(only_finds_that_the_engine_confirms_are_returned) {
   INGOT_TABLE(finds);
@@ -272,6 +279,7 @@ int main(void) {
       cmocka_unit_test(misses_are_not_finds),
       cmocka_unit_test(a_small_region_ends_a_bayesian_search),
       cmocka_unit_test(of_several_rows_the_worst_or_the_ground_state_counts),
+      cmocka_unit_test(an_alloy_has_no_answer_while_a_lattice_lacks_its_energy),
       cmocka_unit_test(only_finds_that_the_engine_confirms_are_returned),
       cmocka_unit_test(the_engine_searches_where_it_confirms_nothing),
       cmocka_unit_test(an_engine_with_other_data_takes_the_place_of_its_surrogate),
