@@ -145,12 +145,23 @@ TEST(a_fragile_ferromagnet_relaxes_on_its_own_branch) {
   assert_string_equal(shell_text(0, "mode"), "ordering");
 }
 
+/* The static energy would put it on hcp. */
+TEST(an_austenitic_alloy_is_taken_to_be_fcc) {
+  const char *alloy = "CoCrFeNi --lattice fcc,hcp --kmesh 12";
+  assert_shell(0, "ingot supercell %s --atoms 108 -o cell.xyz >/dev/null && cat cell.xyz", alloy);
+  assert_contains(shell_out, " fcc, a ");
+  assert_shell(0, "ingot sro %s --response band --thermal off --csv", alloy);
+  assert_string_equal(shell_text(0, "lattice"), "fcc");
+  assert_true(shell_number(0, "free_energy_ry") < shell_number(1, "free_energy_ry"));
+}
+
 int main(int count, char **words) {
   if (count > 1) cmocka_set_test_filter(words[1]);
   const struct CMUnitTest tests[] = {
       shell_test(binaries_order_or_cluster_as_measured),
       shell_test(the_ten_published_alloys_order_alike),
       shell_test(a_fragile_ferromagnet_relaxes_on_its_own_branch),
+      shell_test(an_austenitic_alloy_is_taken_to_be_fcc),
       shell_test(well_known_alloys_order_as_they_should),
       shell_test(the_mode_follows_the_sign_of_supercell_mixing_energies)};
   return cmocka_run_group_tests(tests, NULL, NULL);

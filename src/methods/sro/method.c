@@ -126,6 +126,7 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
                   "--%s needs --monte-carlo", sampling[i]);
 
   const int lattices = self->source.request.lattice_count;
+  self->source.model.has_rivals = lattices > 1;
   const char *kind = ingot_notes_get(&space->notes, "space");
   const bool whole_path = kind && strcmp(kind, "path") == 0 && !ingot_options_has(options, "part");
   if (whole_path && !self->temperatures.count) {
@@ -140,7 +141,7 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
   evaluator->variant_count = lattices;
   evaluator->most_ranks = MOST_RANKS;
   estimate_cost(self, space, evaluator);
-  INGOT_TRY(ingot_sro_add_columns(space, self->monte_carlo,
+  INGOT_TRY(ingot_sro_add_columns(space, self->monte_carlo, lattices > 1,
                                   self->temperatures.count > 1 && lattices > 1, evaluator, error));
   return describe(self, &evaluator->notes, error);
 }

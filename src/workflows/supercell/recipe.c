@@ -76,20 +76,6 @@ static void follow_state(const ingot_study_outcome *outcome, ingot_supercell_rec
   }
 }
 
-/* By the free energy at room temperature, since the static energy makes even iron hcp. That serves
- * only with settings for which the expansion is not known. */
-static ingot_status rank_lattice(const ingot_study *study, const ingot_study_outcome *outcome,
-                                 ingot_study_journal *journal, ingot_study_free_energy *rank,
-                                 ingot_error *error) {
-  ingot_study_solid solid;
-  INGOT_TRY(ingot_study_heated_solid(study, outcome, INGOT_STUDY_ROOM_KELVIN, false, journal,
-                                     &solid, error));
-  *rank = (ingot_study_free_energy){.energy = outcome->result.energy};
-  snprintf(rank->failure, sizeof rank->failure, "%s", solid.failure);
-  if (*solid.failure || !solid.expands) return INGOT_OK;
-  return ingot_study_free_energy_of(study, outcome, &solid, false, journal, rank, error);
-}
-
 /* Sets the lattice constant, and which of the request's lattices is the lowest. */
 static ingot_status find_lattice(const ingot_kkr_request *kkr, const ingot_work *work,
                                  const ingot_batch *batch, int *variant,
@@ -109,7 +95,7 @@ static ingot_status find_lattice(const ingot_kkr_request *kkr, const ingot_work 
     INGOT_TRY(ingot_study_run(&study, &journal, &outcome, error));
     ingot_study_free_energy rank = {0};
     if (!*outcome.failure && kkr->lattice_count > 1)
-      INGOT_TRY(rank_lattice(&study, &outcome, &journal, &rank, error));
+      INGOT_TRY(ingot_study_room_free_energy(&study, &outcome, &journal, &rank, error));
     const char *failure = *outcome.failure ? outcome.failure : rank.failure;
     if (*failure)
       return fail(recipe, "%s: %.500s; --lattice and --a need no KKR-CPA",

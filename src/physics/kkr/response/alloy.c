@@ -3,6 +3,7 @@
 #include "physics/kkr/petsc.h"
 #include "physics/kkr/scf/fluctuations.h"
 #include "physics/kkr/study/curie_point.h"
+#include "physics/kkr/study/free_energy.h"
 #include "physics/order/monte_carlo.h"
 #include "physics/order/waves.h"
 
@@ -215,7 +216,13 @@ ingot_status ingot_response_alloy_solve(ingot_arena *arena, const ingot_study *s
   const bool chooses = study->spin == INGOT_STUDY_SPIN_AUTO;
   const bool magnet = chooses && !*ground.failure && ground.alloy.spin == INGOT_KKR_COLLINEAR;
   ingot_response_summary *summary = &alloy->summary;
-  *summary = (ingot_response_summary){.energy = ground.result.energy, .curie = chooses ? 0 : NAN};
+  *summary = (ingot_response_summary){
+      .energy = ground.result.energy, .free_energy = NAN, .curie = chooses ? 0 : NAN};
+  if (model.has_rivals && !*ground.failure) {
+    ingot_study_free_energy room;
+    INGOT_TRY(ingot_study_room_free_energy(&j.study, &ground, journal, &room, error));
+    if (!*room.failure) summary->free_energy = room.energy;
+  }
   if (magnet) INGOT_TRY(find_curie_point(&j, &ground, summary, error));
   if (*summary->failure) return INGOT_OK;
   if (magnet) INGOT_TRY(converge(&j, INGOT_STUDY_SPIN_DLM, &paramagnet, error));

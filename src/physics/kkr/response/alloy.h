@@ -10,8 +10,9 @@
 typedef struct {
   char failure[512]; /* empty if there is a result */
   char note[512];
-  double energy; /* of the ground state, in Ry, by which lattices are ranked */
-  double a;      /* in bohr, at the spinodal */
+  double energy;      /* of the ground state, in Ry */
+  double free_energy; /* at room temperature, if the lattice has rivals; else NaN */
+  double a;           /* in bohr, at the spinodal */
   ingot_study_magnetic_order order;
   double curie; /* K; NaN where the caller chose the state */
   ingot_order_spinodal mean_field, onsager;
@@ -30,7 +31,8 @@ typedef struct {
 
 typedef struct {
   ingot_response_extent response;
-  bool thermal; /* else the lattice constant and the moments are those of 0 K */
+  bool thermal;    /* else the lattice constant and the moments are those of 0 K */
+  bool has_rivals; /* other lattices, with which this one is to be compared */
 } ingot_response_model;
 
 /* The lattice with the q-meshes that go with a k-mesh; all double from 24 to 48. */

@@ -15,3 +15,10 @@ ingot_status ingot_study_free_energy_of(const ingot_study *study, const ingot_st
                                         const ingot_study_solid *solid, bool precise,
                                         ingot_study_journal *journal,
                                         ingot_study_free_energy *free_energy, ingot_error *error);
+
+/* The same at room temperature, from the ground state alone. With settings for which the expansion
+ * is not known, it is the static energy. */
+ingot_status ingot_study_room_free_energy(const ingot_study *study,
+                                          const ingot_study_outcome *ground,
+                                          ingot_study_journal *journal,
+                                          ingot_study_free_energy *free_energy, ingot_error *error);
