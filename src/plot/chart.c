@@ -146,9 +146,15 @@ static double x_names_depth(const ingot_plot_view *view) {
   return INGOT_PLOT_TICK_LENGTH + gap + INGOT_PLOT_FONT_TICK + slant;
 }
 
+/* On a narrow page, long names must leave room for the frame. */
+static double y_name_limit(const ingot_plot_view *view) {
+  const double most_of_page = 0.45;
+  return view->page_width > 0 ? fmin(name_limit, most_of_page * view->page_width) : name_limit;
+}
+
 static double y_names_depth(const ingot_plot_view *view) {
   if (!view->y.tick_count) return 0;
-  return INGOT_PLOT_TICK_LENGTH + gap + widest_name(view, &view->y, name_limit);
+  return INGOT_PLOT_TICK_LENGTH + gap + widest_name(view, &view->y, y_name_limit(view));
 }
 
 static ingot_plot_lettering x_name_style(const ingot_plot_view *view) {
@@ -183,10 +189,11 @@ ingot_status ingot_plot_chart_arrange(ingot_plot_view *view, ingot_error *error)
 static void draw_ticks(const ingot_plot_view *view, bool of_x) {
   cairo_t *cr = view->cr;
   const ingot_plot_ruler *ruler = of_x ? &view->x : &view->y;
-  const ingot_plot_lettering style =
-      of_x ? x_name_style(view)
-           : (ingot_plot_lettering){
-                 .size = INGOT_PLOT_FONT_TICK, .limit = name_limit, .along = 1, .across = 0.5};
+  const ingot_plot_lettering style = of_x ? x_name_style(view)
+                                          : (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK,
+                                                                   .limit = y_name_limit(view),
+                                                                   .along = 1,
+                                                                   .across = 0.5};
   const ingot_plot_point out = {of_x ? 0 : -1, of_x ? 1 : 0};
   double last_named = NAN;
   for (size_t i = 0; i < ruler->tick_count; i++) {

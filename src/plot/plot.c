@@ -148,8 +148,11 @@ static ingot_status lay_out(page *sheet, cairo_t *cr, ingot_arena *arena, ingot_
     room.y = plot->height / ceil((double)plot->panel_count / columns);
   }
   for (size_t i = 0; i < plot->panel_count; i++) {
-    sheet->views[i] =
-        (ingot_plot_view){.panel = &plot->panels[i], .cr = cr, .arena = arena, .room = room};
+    sheet->views[i] = (ingot_plot_view){.panel = &plot->panels[i],
+                                        .cr = cr,
+                                        .arena = arena,
+                                        .page_width = sheet->fixed_width,
+                                        .room = room};
     INGOT_TRY(arrange_panel(sheet, &sheet->views[i], plot->panel_count == 1, error));
   }
   sheet->width = ceil(line_up(sheet, true, border) + border);

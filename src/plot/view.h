@@ -48,6 +48,7 @@ typedef struct {
   cairo_t *cr;
   ingot_arena *arena;
   double width, height;
+  double page_width;     /* 0 if it is free */
   ingot_plot_point room; /* its share of a page of fixed size, or 0 each way */
   ingot_plot_margins margins;
   ingot_plot_ruler x, y;

@@ -145,6 +145,7 @@ TEST(a_picture_takes_the_options_for_a_journal) {
   assert_string_equal(shell_text(0, "series"), "measured");
   assert_shell(0, "ingot analyze pearson hv.h5 --size 9x12 --no-caption --plot r.svg >said && grep "
                   "-q 'Rows used' said && grep -q 'width=.255' r.svg");
+  assert_shell(0, "ingot analyze shap hv.h5 --count 20 --size 9 --plot s.svg");
   assert_shell(2, "ingot analyze pca hv.h5 --size 9");
   assert_contains(shell_err, "--size needs --plot");
 }
