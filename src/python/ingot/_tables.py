@@ -107,11 +107,15 @@ def _copy_numbers(address: int | None, count: int) -> Any:
     return values
 
 
-def _read_texts(frame: Handle, column: bytes) -> Any:
+def _read_texts(frame: Handle, column: bytes, count: int) -> Any:
     cells = c_void_p()
     size = c_size_t()
     call("frame_texts", frame, column, byref(cells), byref(size))
-    texts = decode(ctypes.string_at(cells, size.value)).split("\0")
+    joined = str((ctypes.c_char * size.value).from_address(cells.value or 0), "utf-8", "replace")
+    first = joined[: joined.find("\0") + 1]
+    if len(first) * count == len(joined) and first * count == joined:  # as `status` mostly is
+        return np.array([first[:-1]] * count, dtype=object)
+    texts = joined.split("\0")
     texts.pop()
     return np.array(texts, dtype=object)
 
@@ -126,7 +130,7 @@ def to_table(frame: Handle) -> pd.DataFrame:
     for column in columns:
         name = decode(column.name)
         if column.type == _library.TEXT_COLUMN:
-            cells[name] = _read_texts(frame, column.name)
+            cells[name] = _read_texts(frame, column.name, row_count)
         else:
             cells[name] = _copy_numbers(c.ingot_frame_numbers(frame, column.name), row_count)
             units[name] = decode(column.unit)
