@@ -10,7 +10,9 @@
  *
  * Liechtenstein's couplings turn the exchange field, which the moment follows only in part. Bruno's
  * correction for that (Phys. Rev. Lett. 90, 087205) divides kT by 1 - 6 kT / (M Delta), with the
- * moment M and the exchange splitting Delta. It matters for soft moments, such as that of Ni. */
+ * moment M and the exchange splitting Delta. It matters for soft moments, such as that of Ni. Each
+ * species adds J^2 / (M Delta) to its couplings, so in an alloy it is 1 / (M Delta) that is
+ * averaged. */
 #include "physics/kkr/magnetism/curie.h"
 
 #include "base/parallel.h"
@@ -24,7 +26,7 @@ enum { SITES = INGOT_CRYSTAL_MAX_SITES, COARSE_FINENESS = 12 };
 static const double most_correction = 2;
 
 typedef struct {
-  double splitting;                             /* M Delta, as a mean over the eigenvector */
+  double softness;                              /* 1 / (M Delta), as a mean over the eigenvector */
   double largest;                               /* J0 */
   double shares[SITES];                         /* [sublattice]; they sum to 1 */
   double species[SITES][INGOT_KKR_MAX_SPECIES]; /* sqrt(c) x the sublattice's unit eigenvector */
@@ -79,7 +81,8 @@ static ingot_status find_mode(const ingot_kkr_state *state, const ingot_kkr_exch
   *mode = (order_mode){.largest = values[count - 1]};
   for (int c = 0; c < count; c++) {
     mode->shares[state->components[c].sublattice] += vector[c] * vector[c];
-    mode->splitting += vector[c] * vector[c] * splitting_energy(&state->components[c]);
+    const double splitting = splitting_energy(&state->components[c]);
+    if (splitting > 0) mode->softness += vector[c] * vector[c] / splitting;
   }
   for (int c = 0; c < count; c++) {
     const int s = state->components[c].sublattice;
@@ -155,7 +158,7 @@ ingot_status ingot_kkr_curie_of_couplings(const ingot_kkr_state *state,
   INGOT_TRY(mean_inverse(state, exchange, &mode, divisions, &fine, error));
   if (!isfinite(coarse + fine) || mode.largest <= 0) return INGOT_OK;
   curie->rigid_kt = 2 / (3 * fmax(2 * fine - coarse, fine));
-  curie->kt = curie->rigid_kt / fmax(1 - 6 * curie->rigid_kt / mode.splitting, 1 / most_correction);
+  curie->kt = curie->rigid_kt / fmax(1 - 6 * curie->rigid_kt * mode.softness, 1 / most_correction);
   return INGOT_OK;
 }
 
