@@ -39,11 +39,17 @@ TEST(invar_is_a_ferromagnet_up_to_about_500_kelvin) {
   assert_close(shell_number(0, "curie_k"), 500, 130);
 }
 
+TEST(austenite_has_its_measured_size_at_1200_kelvin) {
+  assert_shell(0, "ingot kkr Fe --lattice fcc --spin dlm --kmesh 10 --temperature 1200 --csv");
+  assert_close(shell_number(0, "a_thermal_angstrom"), 3.65, 0.01 * 3.65);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {shell_test(platinum_is_fcc_by_the_right_margin),
                                      shell_test(shear_constants_match_supercells),
                                      shell_test(nickel_loses_its_order_near_628_kelvin),
                                      shell_test(iron_is_bcc_at_room_temperature),
-                                     shell_test(invar_is_a_ferromagnet_up_to_about_500_kelvin)};
+                                     shell_test(invar_is_a_ferromagnet_up_to_about_500_kelvin),
+                                     shell_test(austenite_has_its_measured_size_at_1200_kelvin)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,6 +125,9 @@ static ingot_status follow_curve(ingot_study_journal *journal, double pressure, 
   branch->seed = solid->start;
   branch->tension = pressure;
   ingot_kkr_settings settings = solid->settings;
+  /* The classical entropy of hotter moments would triple the thermal expansion. */
+  settings.fluctuation_kt =
+      fmin(settings.fluctuation_kt, INGOT_BOLTZMANN_RY * INGOT_STUDY_ROOM_KELVIN);
   const bool disordered = solid->alloy.spin == INGOT_KKR_DLM;
   if (!precise)
     settings.mesh =
