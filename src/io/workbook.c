@@ -180,7 +180,9 @@ ingot_status ingot_workbook_open(const void *bytes, size_t size, ingot_workbook 
   /* Some writers announce shared strings that they then leave out. */
   if (strings && zip_name_locate(book->archive, strings, ZIP_FL_NOCASE) >= 0)
     INGOT_TRY(ingot_workbook_parse(
-        book, strings, (ingot_xml_handlers){open_in_strings, close_in_strings, &self}, error));
+        book, strings,
+        (ingot_xml_handlers){.open = open_in_strings, .close = close_in_strings, .context = &self},
+        error));
   return styles ? read_styles(&self, styles, error) : INGOT_OK;
 }
 

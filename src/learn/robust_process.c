@@ -102,7 +102,8 @@ static ingot_status tune(const ingot_robust_samples *samples, ingot_random *rand
   uneven part;
   INGOT_ALLOCATE(&scratch, order, samples->main_count);
   ingot_random_permutation(random, samples->main_count, order);
-  INGOT_TRY(select_samples(samples, (ingot_subset){count, order}, &scratch, &part, error));
+  INGOT_TRY(select_samples(samples, (ingot_subset){.count = count, .indices = order}, &scratch,
+                           &part, error));
   part.is_tuning = true;
   const ingot_covariance covariance = covariance_of(&part);
   INGOT_ALLOCATE(&scratch, spreads, covariance.parameter_count);
@@ -187,9 +188,9 @@ ingot_status ingot_robust_process_predict(const ingot_robust_samples *samples, i
     INGOT_SCRATCH(one);
     const size_t first = k * count / parts;
     uneven part;
-    INGOT_TRY(select_samples(samples,
-                             (ingot_subset){(k + 1) * count / parts - first, order + first}, &one,
-                             &part, error));
+    INGOT_TRY(select_samples(
+        samples, (ingot_subset){.count = (k + 1) * count / parts - first, .indices = order + first},
+        &one, &part, error));
     INGOT_TRY(add_means(&part, parameters, 1 / (double)parts, points, means, error));
   }
   return INGOT_OK;

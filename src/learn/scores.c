@@ -31,7 +31,7 @@ ingot_scores ingot_score(ingot_subset samples, const double *measured, const dou
 
 ingot_coverage ingot_cover(ingot_subset samples, const double *measured, const double *low,
                            const double *high) {
-  if (samples.count == 0) return (ingot_coverage){NAN, NAN};
+  if (samples.count == 0) return (ingot_coverage){.coverage = NAN, .mean_width = NAN};
   double inside = 0;
   double width = 0;
   for (size_t i = 0; i < samples.count; i++) {
@@ -39,7 +39,8 @@ ingot_coverage ingot_cover(ingot_subset samples, const double *measured, const d
     inside += low[at] <= measured[at] && measured[at] <= high[at];
     width += high[at] - low[at];
   }
-  return (ingot_coverage){100 * inside / (double)samples.count, width / (double)samples.count};
+  return (ingot_coverage){.coverage = 100 * inside / (double)samples.count,
+                          .mean_width = width / (double)samples.count};
 }
 
 double ingot_mean(size_t count, const double *values) {

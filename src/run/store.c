@@ -237,7 +237,8 @@ static ingot_status find_placed(const ingot_store *store, ingot_buffer *path, bo
   INGOT_BUFFER(numbers);
   INGOT_BUFFER(earlier);
   const uint64_t own = (uint64_t)(ingot_seconds() * 1e3) << 22 | (uint64_t)getpid();
-  INGOT_TRY(record_path(store, (ingot_record){INGOT_PLACED_NUMBERS, own}, path, error));
+  INGOT_TRY(
+      record_path(store, (ingot_record){.kind = INGOT_PLACED_NUMBERS, .index = own}, path, error));
   INGOT_TRY(list_numbers(store, INGOT_PLACED_NUMBERS, &numbers, error));
   if (numbers.size == 0) return INGOT_OK;
   const ingot_record record = {.kind = INGOT_PLACED_NUMBERS,
@@ -386,7 +387,8 @@ static ingot_status look_up(const ingot_store *store, ingot_record first, uint64
                             bool *present, ingot_error *error) {
   INGOT_BUFFER(path);
   for (uint64_t i = 0; i < count; i++) {
-    INGOT_TRY(record_path(store, (ingot_record){first.kind, first.index + i}, &path, error));
+    INGOT_TRY(record_path(store, (ingot_record){.kind = first.kind, .index = first.index + i},
+                          &path, error));
     present[i] = ingot_file_exists(path.data);
   }
   return INGOT_OK;

@@ -303,7 +303,8 @@ ingot_status ingot_source_open(ingot_source *source, const ingot_buffer *bytes,
   const char *column = without_names ? NULL : request->column;
   ingot_sheet *sheet = &source->sheet;
   INGOT_TRY(ingot_sheet_parse(bytes->data, bytes->size, request->sheet,
-                              &(ingot_header_judge){ingot_header_knows, column}, sheet, error));
+                              &(ingot_header_judge){.knows = ingot_header_knows, .context = column},
+                              sheet, error));
   if (!ingot_header_knows(column, sheet->names, sheet->column_count))
     return refuse_columns(sheet, column, error);
   INGOT_TRY(ingot_buffer_print(remarks, error, "%s", ingot_buffer_text(&sheet->remarks)));

@@ -30,8 +30,9 @@ static ingot_status imitate(ingot_network *network, ingot_matrix inputs, double 
   ingot_network_randomize(network, random);
   network->parameters[ingot_network_parameter_count(network) - 1] =
       (float)ingot_mean(inputs.rows, outputs);
-  INGOT_TRY(ingot_network_fit(network, inputs, (ingot_matrix){inputs.rows, 1, outputs}, NULL,
-                              &schedule, random, &loss, error));
+  INGOT_TRY(ingot_network_fit(network, inputs,
+                              (ingot_matrix){.rows = inputs.rows, .columns = 1, .values = outputs},
+                              NULL, &schedule, random, &loss, error));
   ingot_network_absorb_scaling(network, scaling.offsets, scaling.scales);
   return INGOT_OK;
 }
@@ -130,8 +131,8 @@ static ingot_status ask_committee(const ingot_distillation *d, ingot_fold *fold,
   int *classes;
   INGOT_REQUIRE(own.count > 1, INGOT_BAD_INPUT,
                 "nearly all the measurements are of one element system");
-  INGOT_TRY(ingot_matrix_select(d->inputs, own, (ingot_subset){d->inputs.columns}, &scratch,
-                                &own_inputs, error));
+  INGOT_TRY(ingot_matrix_select(d->inputs, own, (ingot_subset){.count = d->inputs.columns},
+                                &scratch, &own_inputs, error));
   INGOT_TRY(ingot_features_scale(d->features, d->condition_scales, own_inputs, &scratch, &scaling,
                                  error));
   INGOT_ALLOCATE(&scratch, targets, rows.count);
@@ -143,8 +144,8 @@ static ingot_status ask_committee(const ingot_distillation *d, ingot_fold *fold,
                                      .main_count = own.count,
                                      .effort = d->effort};
   INGOT_TRY(scale_rows(d->inputs, rows, scaling, &scratch, &samples.inputs, error));
-  INGOT_TRY(
-      scale_rows(points, (ingot_subset){points.rows}, scaling, &scratch, &scaled_points, error));
+  INGOT_TRY(scale_rows(points, (ingot_subset){.count = points.rows}, scaling, &scratch,
+                       &scaled_points, error));
   for (size_t i = 0; i < rows.count; i++) {
     targets[i] = d->targets[rows.indices[i]];
     weights[i] = d->weights[rows.indices[i]];

@@ -160,8 +160,8 @@ ingot_status ingot_trust_write_interval(const ingot_trust *trust, hid_t file, in
 ingot_status ingot_trust_read_interval(hid_t file, ingot_trust *trust, ingot_error *error) {
   INGOT_SCRATCH(scratch);
   ingot_matrix factors;
-  INGOT_TRY(ingot_model_file_read_numbers(file, (ingot_model_array){"interval", .highest = 1e30},
-                                          &scratch, &factors, error));
+  INGOT_TRY(ingot_model_file_read_numbers(
+      file, (ingot_model_array){.name = "interval", .highest = 1e30}, &scratch, &factors, error));
   INGOT_REQUIRE(factors.rows == 3 || factors.rows == 4, INGOT_BAD_INPUT,
                 "'interval' has the wrong shape");
   trust->interval = (ingot_interval){.power = factors.values[0],

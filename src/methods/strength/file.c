@@ -78,7 +78,7 @@ static ingot_status read_ductility(ingot_strength_model *model, const char *cons
                   "'ductility' is not a group");
   INGOT_TRY(ingot_model_file_read_ensemble(group, model->features.count + INGOT_STRENGTH_CONDITIONS,
                                            names, &model->arena, &model->ductility, error));
-  INGOT_TRY(ingot_model_file_read_numbers(group, (ingot_model_array){"logistic", .rows = 2},
+  INGOT_TRY(ingot_model_file_read_numbers(group, (ingot_model_array){.name = "logistic", .rows = 2},
                                           &model->arena, &read, error));
   model->logistic[0] = read.values[0];
   model->logistic[1] = read.values[1];
@@ -122,13 +122,13 @@ static ingot_status read_model(void *any, hid_t file, int version, ingot_error *
         ingot_model_file_read_ensemble(group, count, names, arena, &model->questions[q], error));
   }
   INGOT_TRY(read_solidus(model, file, error));
-  INGOT_TRY(ingot_model_file_read_numbers(file, (ingot_model_array){"coldest_k", .rows = 1}, arena,
-                                          &read, error));
+  INGOT_TRY(ingot_model_file_read_numbers(file, (ingot_model_array){.name = "coldest_k", .rows = 1},
+                                          arena, &read, error));
   model->coldest_k = *read.values;
 
   INGOT_TRY(ingot_model_file_read_numbers(
-      file, (ingot_model_array){"melting_power", .rows = 1, .lowest = -10, .highest = 10}, arena,
-      &read, error));
+      file, (ingot_model_array){.name = "melting_power", .rows = 1, .lowest = -10, .highest = 10},
+      arena, &read, error));
   model->melting_power = *read.values;
   INGOT_TRY(ingot_trust_read_interval(file, &model->trust, error));
   INGOT_TRY(ingot_domain_read(file, &model->trust.domain, error));

@@ -172,8 +172,8 @@ ingot_status ingot_analysis_draw_main(ingot_analysis *analysis, size_t usual, si
   INGOT_TRY(ingot_options_integer(analysis->options, "seed", 0, INT64_MAX, &seed, error));
   INGOT_TRY(ingot_options_integer(analysis->options, "count", (int64_t)fewest, MOST_DRAWN, &count,
                                   error));
-  INGOT_TRY(ingot_analysis_draw_rows(analysis, (ingot_analysis_draw_request){(size_t)count}, draw,
-                                     error));
+  INGOT_TRY(ingot_analysis_draw_rows(
+      analysis, (ingot_analysis_draw_request){.count = (size_t)count}, draw, error));
   INGOT_REQUIRE(draw->eligible >= fewest, INGOT_BAD_INPUT,
                 "this needs at least %zu rows, and %" PRIu64 " qualify%s", fewest, draw->eligible,
                 draw->outside ? "; --keep-outside admits those outside the model's domain" : "");
@@ -207,8 +207,8 @@ ingot_status ingot_analysis_draw_describe(const ingot_analysis *analysis, ingot_
   INGOT_TRY(ingot_evaluator_create(MPI_COMM_SELF, ingot_method_find("describe"), options, &space,
                                    &evaluator, error));
   INGOT_TRY(ingot_rows_create(&described, &evaluator.layout, error));
-  INGOT_TRY(evaluator.evaluate(evaluator.state, &(ingot_work){MPI_COMM_SELF}, &draw->alloys, 0,
-                               &described, error));
+  INGOT_TRY(evaluator.evaluate(evaluator.state, &(ingot_work){.comm = MPI_COMM_SELF}, &draw->alloys,
+                               0, &described, error));
   for (size_t j = 0; j < described.table.column_count; j++) {
     INGOT_TRY(ingot_table_add_column(&draw->rows, described.table.columns[j], error));
     memcpy(ingot_table_numbers(&draw->rows, draw->rows.column_count - 1),

@@ -15,7 +15,8 @@ static ingot_status summarise(ingot_analysis *analysis, size_t rows,
                               ingot_analysis_variable *corners, ingot_analysis_variables colours,
                               ingot_error *error) {
   INGOT_TRY(ingot_analysis_put_names(&analysis->summary, "mean where over 0.9 is",
-                                     (ingot_analysis_variables){3, corners}, error));
+                                     (ingot_analysis_variables){.count = 3, .list = corners},
+                                     error));
   for (const ingot_analysis_variable *colour = colours.list; colour < colours.list + colours.count;
        colour++) {
     double means[3];
@@ -59,8 +60,8 @@ ingot_status ingot_analysis_run_triangle(ingot_analysis *analysis, ingot_error *
     corners[2].values[i] = others < 1e-12 ? 0 : others;
   }
   INGOT_TRY(ingot_analysis_put_alloys(&analysis->table, &draw, error));
-  INGOT_TRY(ingot_analysis_put_variables(&analysis->table, (ingot_analysis_variables){3, corners},
-                                         error));
+  INGOT_TRY(ingot_analysis_put_variables(
+      &analysis->table, (ingot_analysis_variables){.count = 3, .list = corners}, error));
   INGOT_TRY(ingot_analysis_put_variables(&analysis->table, colours, error));
   for (size_t k = 0; k < colours.count && k < INGOT_PLOT_MAX_PANELS; k++) {
     const ingot_plot_layer cloud = {.kind = INGOT_PLOT_POINTS,

@@ -53,7 +53,10 @@ static ingot_status add_mark(ingot_analysis *analysis, const char *what, selecti
     INGOT_TRY(read_space(what, draw, error));
   else
     INGOT_TRY(ingot_analysis_draw_rows(
-        analysis, (ingot_analysis_draw_request){most, &what, 1, s->count}, draw, error));
+        analysis,
+        (ingot_analysis_draw_request){
+            .count = most, .conditions = &what, .condition_count = 1, .stream = s->count},
+        draw, error));
   *set = (ingot_alloy_set){.label = what, .alloys = draw->alloys};
   if (draw->eligible > most)
     return ingot_arena_print(&analysis->figure.arena, &set->label, error, "%s (%zu of %" PRIu64 ")",

@@ -146,8 +146,9 @@ static ingot_status fill_with_stand_ins(const ingot_space *space, uint64_t first
                                         ingot_error *error) {
   for (size_t row = 0; row < rows->row_count; row++) {
     const int element = space->elements[(first + row) % (uint64_t)space->element_count];
-    INGOT_TRY(ingot_space_set_alloy(space, rows, row, NULL, &(ingot_composition){1, {element}, {1}},
-                                    error));
+    INGOT_TRY(ingot_space_set_alloy(
+        space, rows, row, NULL,
+        &(ingot_composition){.element_count = 1, .elements = {element}, .fractions = {1}}, error));
   }
   return INGOT_OK;
 }

@@ -138,8 +138,8 @@ static ingot_status choose(confirmation *self, int round, bool is_last_search, i
   for (size_t i = 0; i < self->choice.count; i++) {
     size_t *row = &self->choice.rows[i];
     if (self->places[*row]) continue;
-    INGOT_TRY(ingot_design_choice_copy((ingot_design_choice){1, row}, &search->history,
-                                       &self->checked, error));
+    INGOT_TRY(ingot_design_choice_copy((ingot_design_choice){.count = 1, .rows = row},
+                                       &search->history, &self->checked, error));
     INGOT_TRY(ingot_buffer_append(&self->origins, row, sizeof *row, error));
     self->places[*row] = self->checked.row_count;
     if (!question->checker) continue;

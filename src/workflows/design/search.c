@@ -179,8 +179,8 @@ static ingot_status begin_round(ingot_design_search *search, ingot_buffer *point
     const bool flush = ingot_design_question_seconds(question) > 1;
     INGOT_TRY(ingot_buffer_append(&record, points->data, points->size, error));
     INGOT_TRY(ingot_store_write(search->workers->store,
-                                (ingot_record){INGOT_STEP, search->next_step}, &record, flush,
-                                error));
+                                (ingot_record){.kind = INGOT_STEP, .index = search->next_step},
+                                &record, flush, error));
   }
   return ingot_design_trials_evaluate(
       question, question->cheap_count, NULL, (const double *)points->data,

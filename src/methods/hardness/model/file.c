@@ -87,8 +87,8 @@ static ingot_status read_model(void *any, hid_t file, int version, ingot_error *
   INGOT_TRY(ingot_neighbours_read(file, count, arena, &model->neighbours, error));
   if (model->inputs.variant == INGOT_DESCRIPTORS_REVISED)
     INGOT_TRY(ingot_neighbours_reduce(&model->neighbours, arena, error));
-  INGOT_TRY(ingot_model_file_read_numbers(file, (ingot_model_array){"base", .rows = count}, arena,
-                                          &base, error));
+  INGOT_TRY(ingot_model_file_read_numbers(file, (ingot_model_array){.name = "base", .rows = count},
+                                          arena, &base, error));
   model->base = base.values;
   INGOT_TRY(ingot_trust_read_interval(file, &model->trust, error));
   return read_routes(model, file, version, error);

@@ -87,8 +87,8 @@ ingot_status ingot_hardness_predict_routes(const ingot_hardness_model *model,
     ingot_matrix own;
     for (size_t i = 0; i < inputs.rows; i++)
       if ((int)routes[i] == r) rows[count++] = i;
-    INGOT_TRY(ingot_matrix_select(inputs, (ingot_subset){count, rows},
-                                  (ingot_subset){inputs.columns}, &scratch, &own, error));
+    INGOT_TRY(ingot_matrix_select(inputs, (ingot_subset){.count = count, .indices = rows},
+                                  (ingot_subset){.count = inputs.columns}, &scratch, &own, error));
     INGOT_TRY(ingot_hardness_from_inputs(model->ensembles[r], own, hv, NULL, error));
     for (size_t i = 0; i < count; i++) predictions.values[rows[i]] = hv[i];
   }

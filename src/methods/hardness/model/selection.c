@@ -44,9 +44,11 @@ static ingot_status set_up(const selection *s, size_t configuration, int a, int 
   INGOT_ALLOCATE(arena, rows, study->inputs.rows);
   for (size_t i = 0; i < study->inputs.rows; i++)
     if (fold_of[i] != a && fold_of[i] != b) rows[count++] = i;
-  INGOT_TRY(ingot_hardness_measured(study, (ingot_subset){count, rows}, arena, hv, error));
-  INGOT_TRY(ingot_matrix_select(study->inputs, (ingot_subset){count, rows},
-                                (ingot_subset){study->inputs.columns}, arena, &all, error));
+  INGOT_TRY(ingot_hardness_measured(study, (ingot_subset){.count = count, .indices = rows}, arena,
+                                    hv, error));
+  INGOT_TRY(ingot_matrix_select(study->inputs, (ingot_subset){.count = count, .indices = rows},
+                                (ingot_subset){.count = study->inputs.columns}, arena, &all,
+                                error));
   const size_t width = ingot_hardness_configuration_columns(
       s->list[configuration], &study->model->inputs, all, hv->values, columns);
   member->columns = columns;
@@ -115,8 +117,8 @@ static ingot_status fit_one(void *context, size_t job, ingot_error *error) {
                                        &random, error));
 
   INGOT_ALLOCATE(&scratch, predicted, study->inputs.rows);
-  INGOT_TRY(ingot_hardness_from_inputs((ingot_ensemble){1, &member}, study->inputs, predicted, NULL,
-                                       error));
+  INGOT_TRY(ingot_hardness_from_inputs((ingot_ensemble){.count = 1, .members = &member},
+                                       study->inputs, predicted, NULL, error));
   for (size_t i = 0; i < study->inputs.rows; i++) {
     const size_t fold = (size_t)study->validation->folds.of[i];
     if (fold == a || fold == b)
@@ -159,8 +161,9 @@ static ingot_status predict_fold(const selection *s, size_t fold, ingot_error *e
   for (size_t m = 0; m < INGOT_COUNT(members); m++)
     members[m] = s->members[standings[m].configuration * s->fold_count + fold];
   INGOT_ALLOCATE(&scratch, predicted, study->inputs.rows);
-  INGOT_TRY(ingot_hardness_from_inputs((ingot_ensemble){INGOT_COUNT(members), members},
-                                       study->inputs, predicted, NULL, error));
+  INGOT_TRY(ingot_hardness_from_inputs(
+      (ingot_ensemble){.count = INGOT_COUNT(members), .members = members}, study->inputs, predicted,
+      NULL, error));
   for (size_t i = 0; i < study->inputs.rows; i++)
     if (study->validation->folds.of[i] == (int)fold)
       study->validation->held_out.values[i] = predicted[i];

@@ -74,8 +74,9 @@ static ingot_status find_base(const ingot_hardness_study *study, ingot_error *er
     double hv;
     double gradient[INGOT_FEATURE_COUNT];
     double square = 0;
-    INGOT_TRY(ingot_hardness_from_inputs(model->ensemble, (ingot_matrix){1, count, model->base},
-                                         &hv, gradient, error));
+    INGOT_TRY(ingot_hardness_from_inputs(
+        model->ensemble, (ingot_matrix){.rows = 1, .columns = count, .values = model->base}, &hv,
+        gradient, error));
     for (size_t j = 0; j < count; j++) square += pow(gradient[j] * scales[j], 2);
     if (fabs(mean - hv) < 1e-3 || square == 0) break;
     const double length = fmax(-longest, fmin(longest, (mean - hv) / sqrt(square)));

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+static const double composition_steps = 1e4; /* fractions that round alike are one compound */
+
 ingot_status ingot_indent_data_create(size_t count, const ingot_indent_record *records,
                                       ingot_arena *arena, ingot_indent_data *data,
                                       ingot_error *error) {
@@ -20,7 +22,7 @@ ingot_status ingot_indent_data_create(size_t count, const ingot_indent_record *r
   for (size_t i = 0; i < count; i++) {
     data->loads[i] = records[i].load;
     data->hv[i] = records[i].hv;
-    data->composition_keys[i] = ingot_alloy_key(&data->alloys, i, 1e4);
+    data->composition_keys[i] = ingot_alloy_key(&data->alloys, i, composition_steps);
     data->system_keys[i] = ingot_alloy_key(&data->alloys, i, 0);
   }
   INGOT_TRY(ingot_keys_number(count, data->composition_keys, arena, &data->compound_of,

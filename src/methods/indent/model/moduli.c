@@ -14,6 +14,8 @@ enum {
   PARAMETERS = INGOT_MATERN_LENGTHS + INGOT_INDENT_DESCRIPTORS
 };
 
+static const double greatest_compared_load = 10; /* N */
+
 const char *const ingot_indent_hardness_formula_names[INGOT_INDENT_HARDNESS_FORMULAS] = {
     "Tian", "Chen", "Jiang (G)", "Jiang (E)", "Teter"};
 
@@ -56,7 +58,7 @@ ingot_status ingot_indent_overlap_find(const ingot_indent_data *data,
     INGOT_ALLOCATE(arena, overlap->computed[f], data->count);
   for (size_t i = 0; i < data->count; i++) {
     size_t found = 0;
-    for (size_t j = 0; j < moduli->count && data->loads[i] <= 10; j++)
+    for (size_t j = 0; j < moduli->count && data->loads[i] <= greatest_compared_load; j++)
       if (moduli->composition_keys[j] == data->composition_keys[i]) {
         bulks[found] = moduli->records[j].bulk;
         shears[found++] = moduli->records[j].shear;
@@ -91,8 +93,9 @@ static ingot_status make_samples(const ingot_indent_data *moduli,
   }
   INGOT_TRY(ingot_scaling_fit(*targets, INGOT_STANDARD, arena, scaling, error));
   ingot_scaling_apply(*scaling, *targets);
-  INGOT_TRY(ingot_matrix_select(moduli->descriptors, (ingot_subset){moduli->count, order},
-                                (ingot_subset){INGOT_INDENT_DESCRIPTORS}, arena, samples, error));
+  INGOT_TRY(ingot_matrix_select(
+      moduli->descriptors, (ingot_subset){.count = moduli->count, .indices = order},
+      (ingot_subset){.count = INGOT_INDENT_DESCRIPTORS}, arena, samples, error));
   INGOT_TRY(ingot_scaling_fit(*samples, INGOT_STANDARD, arena, scaling, error));
   ingot_scaling_apply(*scaling, *samples);
   return INGOT_OK;

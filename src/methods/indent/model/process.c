@@ -24,9 +24,9 @@ ingot_status ingot_indent_points_of(const ingot_indent_data *data, ingot_subset 
   for (size_t c = 0; c < firsts.count; c++) origins[c] = keys[firsts.indices[c]];
   *points =
       (ingot_indent_points){.count = rows.count, .compound_of = compound_of, .origins = origins};
-  INGOT_TRY(ingot_matrix_select(data->descriptors, (ingot_subset){firsts.count, origins},
-                                (ingot_subset){INGOT_INDENT_DESCRIPTORS}, arena, &points->compounds,
-                                error));
+  INGOT_TRY(ingot_matrix_select(
+      data->descriptors, (ingot_subset){.count = firsts.count, .indices = origins},
+      (ingot_subset){.count = INGOT_INDENT_DESCRIPTORS}, arena, &points->compounds, error));
 
   for (size_t i = 0; i < rows.count; i++)
     memcpy(&keys[i], &data->loads[ingot_subset_at(rows, i)], sizeof *keys);
@@ -58,8 +58,9 @@ static ingot_status prepare(ingot_indent_process *process, ingot_arena *arena, i
   const ingot_indent_points *samples = &process->samples;
   ingot_indent_kernel *kernel;
   ingot_matrix loads;
-  INGOT_TRY(ingot_matrix_select(samples->levels, (ingot_subset){samples->count, samples->level_of},
-                                (ingot_subset){1}, scratch, &loads, error));
+  INGOT_TRY(ingot_matrix_select(
+      samples->levels, (ingot_subset){.count = samples->count, .indices = samples->level_of},
+      (ingot_subset){.count = 1}, scratch, &loads, error));
   INGOT_TRY(ingot_scaling_fit(loads, INGOT_STANDARD, arena, &process->load, error));
   INGOT_TRY(
       ingot_scaling_fit(samples->compounds, INGOT_STANDARD, arena, &process->descriptors, error));
@@ -77,8 +78,9 @@ static ingot_status prepare(ingot_indent_process *process, ingot_arena *arena, i
 static ingot_status make_targets(ingot_indent_process *process, const ingot_indent_data *data,
                                  ingot_subset rows, ingot_arena *arena, ingot_matrix *targets,
                                  ingot_error *error) {
-  INGOT_TRY(ingot_matrix_select((ingot_matrix){data->count, 1, data->hv}, rows, (ingot_subset){1},
-                                arena, targets, error));
+  INGOT_TRY(
+      ingot_matrix_select((ingot_matrix){.rows = data->count, .columns = 1, .values = data->hv},
+                          rows, (ingot_subset){.count = 1}, arena, targets, error));
   for (size_t i = 0; process->recipe == INGOT_INDENT_DEFAULT && i < rows.count; i++)
     targets->values[i] = sqrt(targets->values[i]);
   INGOT_TRY(ingot_scaling_fit(*targets, INGOT_STANDARD, arena, &process->target, error));

@@ -39,11 +39,13 @@ static ingot_status fit_split(const study_context *q, ingot_indent_process *proc
   INGOT_TRY(ingot_folds_split(q->study->splits[split], 0, &scratch, &training, &test, error));
   INGOT_TRY(shrink(&training, (training.count * size + INGOT_INDENT_SIZES - 1) / INGOT_INDENT_SIZES,
                    ingot_random_stream(q->settings->seed, SIZE_STREAM + split), &scratch, error));
-  INGOT_TRY(ingot_indent_trial(process, data, training, (ingot_subset){data->count},
+  INGOT_TRY(ingot_indent_trial(process, data, training, (ingot_subset){.count = data->count},
                                q->settings->seed, hv, deviations, error));
   const ingot_scores scores = ingot_score(test, data->hv, hv);
-  *scored = (ingot_indent_fit_scores){
-      (double)training.count, ingot_score(training, data->hv, hv).rmse, scores.rmse, scores.r2};
+  *scored = (ingot_indent_fit_scores){.rows = (double)training.count,
+                                      .training_rmse = ingot_score(training, data->hv, hv).rmse,
+                                      .rmse = scores.rmse,
+                                      .r2 = scores.r2};
   return INGOT_OK;
 }
 
@@ -142,7 +144,6 @@ ingot_status ingot_indent_study_run(ingot_training *training, const ingot_indent
                              .context = &q,
                              .results = study->rivals,
                              .result_size = INGOT_INDENT_HARDNESS_FORMULAS * sizeof *study->rivals,
-
                              .label = "multi-task",
                              .unit = "models"};
   return ingot_jobs_run(training, &rivals, error);
@@ -165,7 +166,8 @@ ingot_indent_fit_scores ingot_indent_fits_mean(const ingot_indent_fit_scores *sp
     square.r2 += pow(s->r2 - mean.r2, 2) / (N - 1);
   }
   if (deviation)
-    *deviation = (ingot_indent_fit_scores){0, sqrt(square.training_rmse), sqrt(square.rmse),
-                                           sqrt(square.r2)};
+    *deviation = (ingot_indent_fit_scores){.training_rmse = sqrt(square.training_rmse),
+                                           .rmse = sqrt(square.rmse),
+                                           .r2 = sqrt(square.r2)};
   return mean;
 }

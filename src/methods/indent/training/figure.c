@@ -42,7 +42,7 @@ static ingot_status draw_validation(drawing *s, const ingot_indent_validation *v
   INGOT_TRY(ingot_arena_print(
       &s->figure->arena, &title, error, "Folds of %s: RMSE %.2f",
       ingot_indent_grouping_names[validation->grouping],
-      ingot_score((ingot_subset){s->data->count}, s->data->hv, out->values).rmse));
+      ingot_score((ingot_subset){.count = s->data->count}, s->data->hv, out->values).rmse));
   const ingot_parity parity = parity_of(s, out->values, out->in_domain);
   return ingot_training_figure_parity(s->figure, title, &parity, error);
 }

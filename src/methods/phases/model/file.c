@@ -95,8 +95,8 @@ static ingot_status load_temperatures(hid_t file, int version, ingot_phases_mode
   }
   ingot_matrix read;
   INGOT_TRY(ingot_model_file_read_numbers(
-      file, (ingot_model_array){"temperatures", .rows = 2, .highest = 1e5}, &model->arena, &read,
-      error));
+      file, (ingot_model_array){.name = "temperatures", .rows = 2, .highest = 1e5}, &model->arena,
+      &read, error));
   system->coldest = read.values[0];
   system->hottest = read.values[1];
   return INGOT_OK;
@@ -128,14 +128,14 @@ static ingot_status load_limits(hid_t file, ingot_phases_model *model, ingot_err
   const size_t outputs = model->system.output_count;
   ingot_matrix ranges;
   INGOT_TRY(ingot_model_file_read_numbers(
-      file, (ingot_model_array){"ranges", .rows = elements, .columns = 2}, &model->arena, &ranges,
-      error));
+      file, (ingot_model_array){.name = "ranges", .rows = elements, .columns = 2}, &model->arena,
+      &ranges, error));
   memcpy(model->ranges, ranges.values, elements * sizeof *model->ranges);
-  INGOT_TRY(
-      load_integers(file, (ingot_model_array){"within", .rows = outputs}, model->within, error));
+  INGOT_TRY(load_integers(file, (ingot_model_array){.name = "within", .rows = outputs},
+                          model->within, error));
   for (size_t k = 0; k < outputs; k++)
     INGOT_REQUIRE((size_t)model->within[k] <= k, INGOT_BAD_INPUT, "'within' names no class");
-  INGOT_TRY(load_integers(file, (ingot_model_array){"highest_order", .rows = 1},
+  INGOT_TRY(load_integers(file, (ingot_model_array){.name = "highest_order", .rows = 1},
                           &model->highest_order, error));
   INGOT_ALLOCATE(&model->arena, model->together, elements * elements);
   return load_integers(

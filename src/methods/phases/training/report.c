@@ -40,7 +40,10 @@ static ingot_status add_group(ingot_phases_outcome *outcome, filter f, ingot_pha
 /* A group that was held out, and its orders. */
 static ingot_status add_test(ingot_phases_outcome *outcome, filter f, const char *name,
                              const double *predicted, ingot_error *error) {
-  INGOT_TRY(add_group(outcome, f, (ingot_phases_group){name, {0}, predicted, true, true}, error));
+  INGOT_TRY(add_group(
+      outcome, f,
+      (ingot_phases_group){.name = name, .predicted = predicted, .held_out = true, .drawn = true},
+      error));
   for (f.order = 1; f.order <= outcome->model.system.element_count; f.order++)
     INGOT_TRY(add_group(outcome, f, (ingot_phases_group){.predicted = predicted}, error));
   return INGOT_OK;
@@ -53,10 +56,11 @@ ingot_status ingot_phases_add_groups(ingot_phases_outcome *outcome, ingot_error 
   INGOT_ALLOCATE(&outcome->arena, predicted, fractions.rows * outcome->model.system.output_count);
   INGOT_TRY(ingot_phases_from_fractions(&outcome->model, ingot_simd_best(), fractions,
                                         data->labels.kelvin, predicted, error));
-  INGOT_TRY(add_group(outcome, (filter){INGOT_PHASES_TRAINING},
-                      (ingot_phases_group){"training", {0}, predicted, .drawn = true}, error));
+  INGOT_TRY(add_group(
+      outcome, (filter){INGOT_PHASES_TRAINING},
+      (ingot_phases_group){.name = "training", .predicted = predicted, .drawn = true}, error));
   INGOT_TRY(add_group(outcome, (filter){INGOT_PHASES_VALIDATION},
-                      (ingot_phases_group){"validation", {0}, predicted}, error));
+                      (ingot_phases_group){.name = "validation", .predicted = predicted}, error));
   INGOT_TRY(add_test(outcome, (filter){INGOT_PHASES_TEST}, "test", predicted, error));
   INGOT_TRY(add_test(outcome, (filter){INGOT_PHASES_WITHHELD}, "withheld", predicted, error));
   for (const ingot_phases_table *t = data->tables; t < data->tables + data->table_count; t++)
@@ -152,8 +156,9 @@ static ingot_status list_group(const ingot_phases_outcome *outcome, const ingot_
   INGOT_TRY(ingot_matrix_select(labels->fractions, group->rows,
                                 (ingot_subset){.count = labels->fractions.columns}, &scratch,
                                 &fractions, error));
-  INGOT_TRY(ingot_matrix_select((ingot_matrix){labels->fractions.rows, 1, labels->kelvin},
-                                group->rows, (ingot_subset){.count = 1}, &scratch, &kelvin, error));
+  INGOT_TRY(ingot_matrix_select(
+      (ingot_matrix){.rows = labels->fractions.rows, .columns = 1, .values = labels->kelvin},
+      group->rows, (ingot_subset){.count = 1}, &scratch, &kelvin, error));
   if (ingot_phases_reads_temperature(system))
     columns[count++] =
         (ingot_held_out_column){.name = "temperature_k", .unit = "K", .numbers = kelvin.values};

@@ -19,7 +19,8 @@ static ingot_status draw_alloys(const ingot_strength_study *study, const ingot_b
   const ingot_feature_plan *plan;
   double *fractions;
   INGOT_ALLOCATE(arena, v, 1);
-  INGOT_TRY(ingot_variations_create(known, (ingot_subset){known->count}, NULL, arena, v, error));
+  INGOT_TRY(
+      ingot_variations_create(known, (ingot_subset){.count = known->count}, NULL, arena, v, error));
   INGOT_TRY(ingot_feature_plan_create(&study->model.features, v->element_count, v->elements, arena,
                                       &plan, error));
   INGOT_ALLOCATE(arena, fractions, count * v->element_count);

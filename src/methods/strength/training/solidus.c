@@ -40,7 +40,7 @@ static ingot_status draw_alloys(const ingot_batch *known, const bool *allowed, s
                                 ingot_error *error) {
   const ingot_variations *v = &l->variations;
   double *fractions;
-  INGOT_TRY(ingot_variations_create(known, (ingot_subset){known->count}, allowed, arena,
+  INGOT_TRY(ingot_variations_create(known, (ingot_subset){.count = known->count}, allowed, arena,
                                     &l->variations, error));
   INGOT_ALLOCATE(arena, fractions, count * v->element_count);
   INGOT_ALLOCATE(arena, l->solidus_k, count);
@@ -90,8 +90,8 @@ static ingot_status fit(const labelling *l, size_t first, int steps, ingot_rando
     rows[count++] = i;
   }
   INGOT_REQUIRE(count > 0, INGOT_FAILED, "the CALPHAD engine found no solidus");
-  INGOT_TRY(ingot_matrix_select(all, (ingot_subset){count, rows}, (ingot_subset){width}, &scratch,
-                                &inputs, error));
+  INGOT_TRY(ingot_matrix_select(all, (ingot_subset){.count = count, .indices = rows},
+                                (ingot_subset){.count = width}, &scratch, &inputs, error));
 
   return ingot_ensemble_imitate(layers, inputs, ratios, steps, random, arena, &model->ensemble,
                                 error);

@@ -124,8 +124,8 @@ static ingot_status parse_name(parser *p, ingot_error *error) {
     return emit(p, (step){.operation = NUMBER, .number = INGOT_TDB_GAS_CONSTANT}, error);
   INGOT_REQUIRE(!strcmp(name, "RTLNP"), INGOT_BAD_INPUT, "the function %s is undefined", name);
   const double slope = INGOT_TDB_GAS_CONSTANT * log(INGOT_TDB_PRESSURE / bar);
-  INGOT_TRY(emit(p, (step){NUMBER, .number = slope}, error));
-  INGOT_TRY(emit(p, (step){TEMPERATURE}, error));
+  INGOT_TRY(emit(p, (step){.operation = NUMBER, .number = slope}, error));
+  INGOT_TRY(emit(p, (step){.operation = TEMPERATURE}, error));
   return emit(p, (step){.operation = MULTIPLY}, error);
 }
 
@@ -138,12 +138,12 @@ static ingot_status parse_factor(parser *p, ingot_error *error) {
   if (take(p, "("))
     INGOT_TRY(parse_bracket(p, error));
   else if (ingot_tdb_number(&p->at, &number))
-    INGOT_TRY(emit(p, (step){NUMBER, .number = number}, error));
+    INGOT_TRY(emit(p, (step){.operation = NUMBER, .number = number}, error));
   else
     INGOT_TRY(parse_name(p, error));
   if (take(p, "**")) {
     INGOT_TRY(parse_factor(p, error));
-    INGOT_TRY(emit(p, (step){POWER}, error));
+    INGOT_TRY(emit(p, (step){.operation = POWER}, error));
   }
   p->depth--;
   return negative ? emit(p, (step){.operation = NEGATE}, error) : INGOT_OK;
@@ -201,7 +201,7 @@ static ingot_status parse_ranges(parser *p, ingot_tdb_value *value, ingot_error 
   INGOT_TRY(parse_lowest(p, &value->lowest, error));
   for (double previous = -INFINITY;;) {
     const size_t head = p->steps->size / sizeof(step);
-    INGOT_TRY(emit(p, (step){RANGE}, error));
+    INGOT_TRY(emit(p, (step){.operation = RANGE}, error));
     INGOT_TRY(parse_sum(p, error));
     if (!take(p, ";") && *p->at) return unreadable(p, error);
     double limit = INFINITY;

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \n"
 #define DIGITS "0123456789"
 #define KEYWORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_-"
 
@@ -87,10 +86,10 @@ ingot_tdb_keyword ingot_tdb_keyword_at(const char *text, size_t *length) {
 }
 
 static const char *skip_words(const char *text, int count) {
-  text += strspn(text, BLANKS);
+  text += strspn(text, INGOT_TDB_BLANKS);
   for (int i = 0; i < count; i++) {
-    text += strcspn(text, BLANKS);
-    text += strspn(text, BLANKS);
+    text += strcspn(text, INGOT_TDB_BLANKS);
+    text += strspn(text, INGOT_TDB_BLANKS);
   }
   return text;
 }
@@ -113,7 +112,8 @@ static bool has_function_shape(const char *text) {
 ingot_tdb_keyword ingot_tdb_keyword_by_shape(const char *text) {
   for (int skipped = 0; skipped < 2; skipped++) {
     const char *word = skip_words(text, skipped);
-    const bool bracket = isalpha((unsigned char)*word) && memchr(word, '(', strcspn(word, BLANKS));
+    const bool bracket =
+        isalpha((unsigned char)*word) && memchr(word, '(', strcspn(word, INGOT_TDB_BLANKS));
     if (bracket && has_parameter_shape(word)) return INGOT_TDB_PARAMETER;
   }
   if (has_function_shape(text)) return INGOT_TDB_FUNCTION;
@@ -123,7 +123,8 @@ ingot_tdb_keyword ingot_tdb_keyword_by_shape(const char *text) {
 bool ingot_tdb_starts_statement(const char *text, bool in_prose) {
   size_t length;
   const ingot_tdb_keyword keyword = ingot_tdb_keyword_at(text, &length);
-  if (keyword >= INGOT_TDB_SETTING || !starts_with_one_of(text + length, BLANKS)) return false;
+  if (keyword >= INGOT_TDB_SETTING || !starts_with_one_of(text + length, INGOT_TDB_BLANKS))
+    return false;
   const char *second = skip_words(text, 2);
   const char *third = skip_words(text, 3);
   const char *fourth = skip_words(text, 4);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_MEMBERS = 16, MOST_REMARKS = 5, MOST_PARAMETERS = 4000000 };
+enum { MOST_MEMBERS = 16, MOST_PARAMETERS = 4000000 };
 
 /* Mobilities, volumes and other properties that leave the energy at one atmosphere alone. */
 static const char *const other_properties[] = {
@@ -20,7 +20,7 @@ static const char *const energy_kinds[] = {"G", "L", "TC", "TH", "BM", "IBM", "C
 /* The lines of the parameters that were treated in one way. */
 typedef struct {
   int count;
-  int lines[MOST_REMARKS];
+  int lines[INGOT_TDB_MOST_REMARKS];
 } tally;
 
 typedef struct {
@@ -32,17 +32,17 @@ typedef struct {
 } collector;
 
 static void count_line(tally *t, int line) {
-  if (t->count < MOST_REMARKS) t->lines[t->count] = line;
+  if (t->count < INGOT_TDB_MOST_REMARKS) t->lines[t->count] = line;
   t->count++;
 }
 
 static ingot_status remark_on(const tally *t, const char *what, ingot_buffer *remarks,
                               ingot_error *error) {
   if (!t->count) return INGOT_OK;
-  for (int i = 0; i < t->count && i < MOST_REMARKS; i++)
+  for (int i = 0; i < t->count && i < INGOT_TDB_MOST_REMARKS; i++)
     INGOT_TRY(ingot_buffer_print(remarks, error, "%s%d", i ? ", " : "line ", t->lines[i]));
   return ingot_buffer_print(remarks, error, "%s: %s (%d in all)\n",
-                            t->count > MOST_REMARKS ? " and more" : "", what, t->count);
+                            t->count > INGOT_TDB_MOST_REMARKS ? " and more" : "", what, t->count);
 }
 
 static int compare_functions(const void *left, const void *right) {
@@ -72,7 +72,7 @@ static ingot_status read_functions(const ingot_tdb_reader *reader, ingot_error *
   for (int i = 0; i < count; i++)
     if (!kept || strcmp(functions[i].name, functions[kept - 1].name) != 0)
       functions[kept++] = functions[i];
-    else if (i - kept < MOST_REMARKS)
+    else if (i - kept < INGOT_TDB_MOST_REMARKS)
       INGOT_TRY(ingot_buffer_print(&database->remarks, error,
                                    "line %d: the function %.40s replaces that of line %d\n",
                                    functions[kept - 1].line, functions[i].name, functions[i].line));

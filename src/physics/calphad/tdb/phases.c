@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PHASES = 10000, MOST_REMARKS = 5 };
+enum { MOST_PHASES = 10000 };
 
 static const double fewest_sites = 1e-9;
 static const double most_sites = 1e9;
@@ -82,7 +82,7 @@ static ingot_status drop_second_declarations(ingot_tdb *database, ingot_error *e
 
 static ingot_status skip(collector *c, int line, const char *what, const char *name,
                          ingot_error *error) {
-  if (c->remark_count++ >= MOST_REMARKS) return INGOT_OK;
+  if (c->remark_count++ >= INGOT_TDB_MOST_REMARKS) return INGOT_OK;
   return ingot_buffer_print(&c->database->remarks, error,
                             "line %d: the %s %.40s is not declared and is left out\n", line, what,
                             name);

@@ -4,9 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#define BLANKS " \n"
-
-enum { LONGEST_SHOWN = 63, SNIFFED = 16, MOST_REMARKS = 5 };
+enum { LONGEST_SHOWN = 63, SNIFFED = 16 };
 
 typedef struct {
   ingot_arena *arena;
@@ -54,7 +52,7 @@ static char *find_next(const ingot_tdb_statement *statement, int *line) {
       ++*line;
       first_on_line = true;
     }
-    if (strchr(BLANKS, *at)) continue;
+    if (strchr(INGOT_TDB_BLANKS, *at)) continue;
     const bool after_blank = at > statement->text && at[-1] == ' ';
     if ((first_on_line || (!prose && after_blank)) && ingot_tdb_starts_statement(at, prose))
       return at;
@@ -85,7 +83,7 @@ static ingot_status note_missing_end(splitter *s, ingot_tdb_statement *statement
   case INGOT_TDB_UNKNOWN:
     return INGOT_ERROR(INGOT_BAD_INPUT, "%s", flaw);
   default:
-    if (s->remark_count++ >= MOST_REMARKS) return INGOT_OK;
+    if (s->remark_count++ >= INGOT_TDB_MOST_REMARKS) return INGOT_OK;
     return ingot_buffer_print(s->remarks, error, "%s; both are read\n", flaw);
   }
 }
@@ -97,7 +95,7 @@ static ingot_status identify(splitter *s, char *text, ingot_tdb_statement *state
   statement->keyword = ingot_tdb_keyword_at(text, &length);
   if (statement->keyword == INGOT_TDB_UNKNOWN) {
     statement->keyword = ingot_tdb_keyword_by_shape(text);
-    length = strcspn(text, BLANKS);
+    length = strcspn(text, INGOT_TDB_BLANKS);
     INGOT_TRY(ingot_arena_print(
         s->arena, &statement->flaw, error,
         "line %d: the statement '%.*s' is unknown, and might change an energy", statement->line,
@@ -166,7 +164,7 @@ static ingot_status check_tail(char *text, int line, ingot_error *error) {
   size_t length;
   const ingot_tdb_keyword keyword = ingot_tdb_keyword_at(text, &length);
   const char *next_line = text + strcspn(text, "\n");
-  const bool several_lines = next_line[strspn(next_line, BLANKS)];
+  const bool several_lines = next_line[strspn(next_line, INGOT_TDB_BLANKS)];
   INGOT_REQUIRE(keyword == INGOT_TDB_REFERENCES || (keyword == INGOT_TDB_UNKNOWN && several_lines),
                 INGOT_BAD_INPUT,
                 "line %d: the file ends inside this statement, before its '!': it is truncated",
@@ -188,7 +186,7 @@ ingot_status ingot_tdb_split(const char *bytes, size_t size, ingot_arena *arena,
   splitter s = {
       .arena = arena, .statements = statements, .remarks = remarks, .previous = INGOT_TDB_PROSE};
   for (int line = 1; *text;) {
-    if (strchr(BLANKS "!", *text)) {
+    if (strchr(INGOT_TDB_BLANKS "!", *text)) {
       line += *text++ == '\n';
       continue;
     }

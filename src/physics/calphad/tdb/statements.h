@@ -6,6 +6,10 @@
 
 #include <stdbool.h>
 
+#define INGOT_TDB_BLANKS " \n" /* all that a cleaned text has */
+
+enum { INGOT_TDB_MOST_REMARKS = 5 }; /* of one kind */
+
 typedef enum {
   INGOT_TDB_ELEMENT,
   INGOT_TDB_SPECIES,
