@@ -76,6 +76,22 @@ static ingot_status read_option(poptContext context, const ingot_option *option,
   return status;
 }
 
+/* The option that begins most like `word`, as --maximize does for --maximise; NULL if none does. */
+static const char *option_like(const ingot_command *command, const char *word) {
+  const char *name = word + strspn(word, "-");
+  const char *best = NULL;
+  size_t longest = 3;
+  for (const ingot_option_group *group = command->groups; group->options; group++)
+    for (const ingot_option *option = group->options; option->name; option++) {
+      size_t shared = 0;
+      while (name[shared] && name[shared] == option->name[shared]) shared++;
+      if (shared <= longest) continue;
+      longest = shared;
+      best = option->name;
+    }
+  return best;
+}
+
 static ingot_status read_words(const ingot_command *command, poptContext context,
                                ingot_options *options, bool *wants_help, ingot_error *error) {
   ingot_status status = INGOT_OK;
@@ -86,6 +102,12 @@ static ingot_status read_words(const ingot_command *command, poptContext context
     const ingot_option *group = command->groups[number / GROUP_STRIDE].options;
     status = read_option(context, &group[number % GROUP_STRIDE - 1], options, error);
     if (status != INGOT_OK) return status;
+  }
+  if (number == POPT_ERROR_BADOPT) {
+    const char *word = poptBadOption(context, POPT_BADOPTION_NOALIAS);
+    const char *like = option_like(command, word);
+    if (like)
+      return CLI_ERROR(INGOT_BAD_INPUT, "%s: unknown option; the nearest is --%s", word, like);
   }
   if (number != -1)
     return CLI_ERROR(INGOT_BAD_INPUT, "%s: %s; see `ingot %s --help`",

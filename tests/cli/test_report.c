@@ -31,6 +31,11 @@ TEST(two_phases_of_one_lattice_are_not_told_as_one) {
   assert_contains(shell_out, "all γ (fcc), as 2 separate phases");
 }
 
+TEST(a_freezing_path_alone_tells_its_solids) {
+  report_on("stages:\n- {evaluate: solidify, alloys: [CoCrNi]}\n");
+  assert_contains(shell_out, "Solids as cast: all FCC_A1");
+}
+
 TEST(another_temperature_is_no_disagreement) {
   report_on("stages:\n- {evaluate: phases, alloys: [CoCrNi]}\n"
             "- {evaluate: calphad, temperature: 2400}\n");
@@ -84,6 +89,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       shell_test(a_finalist_has_its_composition_phases_and_checks),
       shell_test(two_phases_of_one_lattice_are_not_told_as_one),
+      shell_test(a_freezing_path_alone_tells_its_solids),
       shell_test(another_temperature_is_no_disagreement),
       shell_test(the_expected_sample_is_checked_against_the_equilibrium),
       shell_test(a_campaign_of_many_columns_prints_those_that_it_asked_for),

@@ -22,6 +22,8 @@ TEST(help_leaves_half_of_each_line_to_the_meanings) {
 TEST(common_slips_get_a_hint_and_common_units_are_read) {
   assert_shell(2, "ingot design --elements Co,Ni --maximize hardness");
   assert_contains(shell_err, "hv (Vickers hardness)");
+  assert_shell(2, "ingot design --elements Co,Ni --maximise hv");
+  assert_contains(shell_err, "the nearest is --maximize");
   assert_shell(1, "ingot properties 'Inconel 718' AlxCoCrFeNi");
   assert_contains(shell_err, "no trade names");
   assert_contains(shell_err, "--path");

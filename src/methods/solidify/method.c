@@ -38,7 +38,7 @@ static const ingot_column solidify_columns[] = {
     {"cracking_index", INGOT_NUMBER, "K", "Kou's cracking index"},
     {"eutectic", INGOT_NUMBER, "1", "Eutectic fraction"},
     {"primary", INGOT_TEXT, NULL, "Primary phase"},
-    {"solids", INGOT_TEXT, NULL, "Solids as cast"},
+    {"solids", INGOT_TEXT, NULL, "Solids as cast", INGOT_ROLE_PHASES},
     {"last_melt", INGOT_TEXT, NULL, "Composition of the last melt", INGOT_ROLE_DETAIL},
     INGOT_CALPHAD_DOMAIN_COLUMNS,
     {"partition_El", INGOT_NUMBER, "1", "Partition coefficient of El", INGOT_ROLE_DETAIL},

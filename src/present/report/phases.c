@@ -130,12 +130,38 @@ static void write_condition(ingot_page *page, const char *word, const ingot_tabl
                        &rows->columns[at.column]);
 }
 
+/* For a method without shares of classes, its own list of phases, under their own names. */
+static void write_list(ingot_page *page, const ingot_table *rows) {
+  const int list = ingot_columns_find_role(rows->columns, rows->column_count, INGOT_ROLE_PHASES);
+  if (list < 0) return;
+  ingot_page_markup(page, "<p class=phases>");
+  ingot_page_text(page, ingot_column_title(&rows->columns[list]));
+  ingot_page_markup(page, ": <b>");
+  size_t listed = 0;
+  const char *item = ingot_table_text(rows, (size_t)list, 0);
+  for (const char *sign; (sign = strchr(item, '='));) {
+    char *end;
+    const double share = strtod(sign + 1, &end);
+    if (share >= least_share) {
+      ingot_page_markup(page, "%s", listed++ ? ", " : "");
+      write_share(page, share);
+      ingot_page_markup(page, " ");
+      ingot_page_part(page, item, (size_t)(sign - item));
+    }
+    item = end + (*end == ';');
+  }
+  ingot_page_markup(page, "</b>.</p>");
+}
+
 /* Of a series it tells the two ends, and one row between that is like neither. */
 void ingot_report_write_phases(ingot_page *page, const ingot_report_stages *stages,
                                const ingot_report_finalist *finalist) {
   const ingot_table *rows = &finalist->formed;
   const int leading = ingot_report_leading_share(rows);
-  if (leading < 0) return;
+  if (leading < 0) {
+    write_list(page, rows);
+    return;
+  }
   const ingot_report_condition at = ingot_report_condition_of(stages, rows, (size_t)leading);
   const size_t last = rows->row_count - 1;
   const mixture ends[] = {mixture_of(rows, (size_t)leading, 0),
