@@ -31,6 +31,8 @@ TEST(iron_is_bcc_at_room_temperature) {
   assert_shell(0, "ingot kkr Fe --lattice bcc,fcc --kmesh 10 --csv");
   assert_close(shell_number(0, "above_lowest_room_mev"), 0, 0);
   assert_close(shell_number(1, "above_lowest_room_mev"), 60, 30);
+  assert_close(shell_number(0, "lattice_rank"), 1, 0);
+  assert_close(shell_number(1, "lattice_rank"), 2, 0);
 }
 
 /* Its static lattice alone would give half of that. */

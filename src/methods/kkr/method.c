@@ -10,6 +10,9 @@
 
 enum { MOST_RANKS = 512, HOTTEST = 3000 };
 
+/* Of a difference between lattices. */
+static const double lattice_error_mev = 10;
+
 static const ingot_option kkr_options[] = {
     INGOT_KKR_REQUEST_OPTIONS,
     {"scan", "LOW:HIGH:COUNT", "fit E(V) at these lattice constants, in place of a search"},
@@ -106,12 +109,32 @@ static void compare_lattices(const kkr *self, ingot_kkr_column source, ingot_kkr
 /* Warns on the row of the static ground state if another lattice is clearly lower when warm. */
 static ingot_status note_change_of_lattice(const kkr *self, ingot_kkr_row *rows,
                                            ingot_error *error) {
-  const double clearly_mev = 10;
   for (int i = 0; i < self->request.lattice_count; i++)
     if (*ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ABOVE_LOWEST, 0) == 0 &&
-        *ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST, 0) > clearly_mev)
+        *ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST, 0) > lattice_error_mev)
       return ingot_kkr_row_note(&rows[i], error, "not the lowest lattice at room temperature");
   return INGOT_OK;
+}
+
+/* The free energy decides wherever the run has one. Within its error hcp yields to the cubic
+ * lattices, which an alloy keeps from the temperatures at which it was made. */
+static void rank_lattices(const kkr *self, const ingot_kkr_row *rows) {
+  const ingot_study *study = &self->request.study;
+  const bool warm = study->alloy.a == 0 && ingot_kkr_can_heat(&study->settings);
+  const ingot_kkr_column source = !warm                      ? INGOT_KKR_COLUMN_ABOVE_LOWEST
+                                  : self->extras.temperature ? INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST
+                                                             : INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST;
+  const int count = self->request.lattice_count;
+  double energies[INGOT_KKR_LATTICES];
+  for (int i = 0; i < count; i++) {
+    const bool yields = warm && self->request.lattices[i] == INGOT_CRYSTAL_HCP;
+    energies[i] = *ingot_kkr_row_cell(&rows[i], source, 0) + (yields ? lattice_error_mev : 0);
+  }
+  for (int i = 0; i < count && !isnan(energies[i]); i++) {
+    int rank = 1;
+    for (int other = 0; other < count; other++) rank += energies[other] < energies[i];
+    ingot_kkr_row_set(&rows[i], INGOT_KKR_COLUMN_RANK, rank);
+  }
 }
 
 static ingot_status evaluate(void *state, const ingot_work *work, const ingot_batch *batch,
@@ -130,6 +153,7 @@ static ingot_status evaluate(void *state, const ingot_work *work, const ingot_ba
   compare_lattices(self, INGOT_KKR_COLUMN_ENERGY, INGOT_KKR_COLUMN_ABOVE_LOWEST, rows);
   compare_lattices(self, room, room, rows);
   if (self->extras.temperature) compare_lattices(self, thermal, thermal, rows);
+  rank_lattices(self, filled);
   return note_change_of_lattice(self, filled, error);
 }
 
@@ -219,14 +243,6 @@ static ingot_status describe(const kkr *self, ingot_evaluator *evaluator, ingot_
                          ingot_kkr_columns[shown].name);
 }
 
-/* The free energy decides wherever the run has one. */
-static ingot_kkr_column rank_of(const kkr *self) {
-  const ingot_study *study = &self->request.study;
-  if (study->alloy.a > 0 || !ingot_kkr_can_heat(&study->settings)) return INGOT_KKR_COLUMN_ENERGY;
-  return self->extras.temperature ? INGOT_KKR_COLUMN_THERMAL_ABOVE_LOWEST
-                                  : INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST;
-}
-
 static ingot_status create(MPI_Comm comm, const ingot_options *options, const ingot_space *space,
                            ingot_evaluator *evaluator, ingot_error *error) {
   (void)comm;
@@ -247,8 +263,7 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, const in
                                         &evaluator->prerequisite_count, error));
   self->request.study.keep_state = true;
   estimate_cost(self, space, evaluator);
-  INGOT_TRY(
-      ingot_kkr_columns_add(&self->extras, rank_of(self), space, evaluator, self->places, error));
+  INGOT_TRY(ingot_kkr_columns_add(&self->extras, space, evaluator, self->places, error));
   return describe(self, evaluator, error);
 }
 

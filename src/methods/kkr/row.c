@@ -23,6 +23,8 @@ const ingot_column ingot_kkr_columns[] = {
     {"density_room_g_cm3", INGOT_NUMBER, "g/cm3", "Density at room temperature"},
     {"above_lowest_room_mev", INGOT_NUMBER, "meV",
      "Free energy above the lowest lattice at room temperature"},
+    {"lattice_rank", INGOT_NUMBER, "1", "Rank of the lattice, from 1 for the expected one",
+     INGOT_ROLE_RANK},
     {"dos_fermi_ev", INGOT_NUMBER, "1/eV", "Density of states at the Fermi level",
      INGOT_ROLE_DETAIL},
     {"iterations", INGOT_NUMBER, "1", "Iterations", INGOT_ROLE_DETAIL},
@@ -64,15 +66,14 @@ static bool is_wanted(const ingot_kkr_extras *extras, ingot_kkr_column column) {
   return column != INGOT_KKR_COLUMN_MISFITS || extras->misfit;
 }
 
-ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, ingot_kkr_column rank,
-                                   const ingot_space *space, ingot_evaluator *evaluator,
+ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, const ingot_space *space,
+                                   ingot_evaluator *evaluator,
                                    size_t places[INGOT_KKR_COLUMN_COUNT], ingot_error *error) {
   for (ingot_kkr_column column = 0; column < INGOT_KKR_COLUMN_COUNT; column++) {
     places[column] = evaluator->layout.column_count;
-    ingot_column added = ingot_kkr_columns[column];
-    if (column == rank) added.role = INGOT_ROLE_RANK;
     if (is_wanted(extras, column))
-      INGOT_TRY(ingot_evaluator_add_columns(evaluator, space, &added, 1, error));
+      INGOT_TRY(
+          ingot_evaluator_add_columns(evaluator, space, &ingot_kkr_columns[column], 1, error));
   }
   return INGOT_OK;
 }

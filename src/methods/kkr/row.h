@@ -10,7 +10,7 @@ typedef enum {
   INGOT_KKR_COLUMN_VOLUME, INGOT_KKR_COLUMN_BULK, INGOT_KKR_COLUMN_ENERGY,
   INGOT_KKR_COLUMN_ABOVE_LOWEST, INGOT_KKR_COLUMN_MOMENT, INGOT_KKR_COLUMN_DENSITY,
   INGOT_KKR_COLUMN_ROOM_A, INGOT_KKR_COLUMN_ROOM_DENSITY, INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST,
-  INGOT_KKR_COLUMN_FERMI_DOS, INGOT_KKR_COLUMN_ITERATIONS,
+  INGOT_KKR_COLUMN_RANK, INGOT_KKR_COLUMN_FERMI_DOS, INGOT_KKR_COLUMN_ITERATIONS,
   INGOT_KKR_COLUMN_FORMATION, INGOT_KKR_COLUMN_MIXING, INGOT_KKR_COLUMN_RELAXATION,
   INGOT_KKR_COLUMN_REFERENCES,
   INGOT_KKR_COLUMN_TEMPERATURE, INGOT_KKR_COLUMN_THERMAL_SPIN, INGOT_KKR_COLUMN_THERMAL_A,
@@ -34,10 +34,9 @@ typedef struct {
   bool axial, formation, dos, temperature, elastic, faults, curie, misfit;
 } ingot_kkr_extras;
 
-/* Adds the columns that these call for, and says where each lies. `rank` tells which lattice forms.
- */
-ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, ingot_kkr_column rank,
-                                   const ingot_space *space, ingot_evaluator *evaluator,
+/* Adds the columns that these call for, and says where each lies. */
+ingot_status ingot_kkr_columns_add(const ingot_kkr_extras *extras, const ingot_space *space,
+                                   ingot_evaluator *evaluator,
                                    size_t places[INGOT_KKR_COLUMN_COUNT], ingot_error *error);
 
 typedef struct {
