@@ -11,4 +11,4 @@ run ./bench_indent multi-task
 for name in scheduler group kkr; do run "$mpirun" -n 2 "./bench_$name"; done
 for name in commands runs kkr calphad phases design; do run "$scripts/$name.sh"; done
 run "$scripts/phases.sh" train
-run "$scripts/sro.sh" meshes
+run "$scripts/sro.sh"

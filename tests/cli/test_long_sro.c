@@ -145,13 +145,19 @@ TEST(a_fragile_ferromagnet_relaxes_on_its_own_branch) {
   assert_string_equal(shell_text(0, "mode"), "ordering");
 }
 
-/* The static energy would put it on hcp. */
-TEST(an_austenitic_alloy_is_taken_to_be_fcc) {
-  const char *alloy = "CoCrFeNi --lattice fcc,hcp --kmesh 12";
-  assert_shell(0, "ingot supercell %s --atoms 108 -o cell.xyz >/dev/null && cat cell.xyz", alloy);
-  assert_contains(shell_out, " fcc, a ");
-  assert_shell(0, "ingot sro %s --response band --thermal off --csv", alloy);
-  assert_string_equal(shell_text(0, "lattice"), "fcc");
+/* The static energy would put the first two on hcp. */
+TEST(lattices_are_compared_when_warm) {
+  static const char *const cases[][2] = {
+      {"CoCrFeNi", " fcc, a "}, {"Fe95Cr5", " bcc, a "}, {"TiZrHf", " hcp, a "}};
+  for (size_t i = 0; i < INGOT_COUNT(cases); i++) {
+    assert_shell(0, "ingot supercell %s --kmesh 12 -o cell.xyz --force >table && head -2 cell.xyz",
+                 cases[i][0]);
+    assert_contains(shell_out, cases[i][1]);
+  }
+  assert_shell(
+      0, "ingot sro Fe95Cr5 --lattice bcc,hcp --kmesh 12 --response band --thermal off --csv");
+  assert_string_equal(shell_text(0, "lattice"), "bcc");
+  assert_true(shell_number(0, "energy_ry") > shell_number(1, "energy_ry"));
   assert_true(shell_number(0, "free_energy_ry") < shell_number(1, "free_energy_ry"));
 }
 
@@ -161,7 +167,7 @@ int main(int count, char **words) {
       shell_test(binaries_order_or_cluster_as_measured),
       shell_test(the_ten_published_alloys_order_alike),
       shell_test(a_fragile_ferromagnet_relaxes_on_its_own_branch),
-      shell_test(an_austenitic_alloy_is_taken_to_be_fcc),
+      shell_test(lattices_are_compared_when_warm),
       shell_test(well_known_alloys_order_as_they_should),
       shell_test(the_mode_follows_the_sign_of_supercell_mixing_energies)};
   return cmocka_run_group_tests(tests, NULL, NULL);
