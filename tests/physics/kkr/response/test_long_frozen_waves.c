@@ -179,6 +179,7 @@ TEST(the_correction_holds_between_its_own_waves) {
                                {INGOT_CRYSTAL_FCC, 7.33, NONE, {CU, AU}, {.5, .5}},
                                {INGOT_CRYSTAL_FCC, 6.9, NONE, {AL, NI}, {.5, .5}}};
   const double u = .2;
+  const double tolerance = 6; /* mRy; not a share, since dS holds a constant that no atom feels */
   int misses = 0;
   for (size_t i = 0; i < INGOT_COUNT(alloys); i++) {
     INGOT_SCRATCH(arena);
@@ -205,7 +206,7 @@ TEST(the_correction_holds_between_its_own_waves) {
                                      2 * cells_less_spheres(solved, 0);
     const double frozen = -1000 * second_difference / (u * u / 2);
     print_message("interpolated %.1f, frozen %.1f mRy\n", interpolated, frozen);
-    misses += !agrees(interpolated, frozen);
+    misses += fabs(interpolated - frozen) > tolerance;
   }
   assert_int_equal(misses, 0);
 }
