@@ -158,7 +158,7 @@ TEST(lattices_are_compared_when_warm) {
       0, "ingot sro Fe95Cr5 --lattice bcc,hcp --kmesh 12 --response band --thermal off --csv");
   assert_string_equal(shell_text(0, "lattice"), "bcc");
   assert_true(shell_number(0, "energy_ry") > shell_number(1, "energy_ry"));
-  assert_true(shell_number(0, "free_energy_ry") < shell_number(1, "free_energy_ry"));
+  assert_true(shell_number(0, "ranking_energy_ry") < shell_number(1, "ranking_energy_ry"));
 }
 
 int main(int count, char **words) {

@@ -5,13 +5,11 @@
 #include "methods/kkr/properties.h"
 #include "methods/kkr/references.h"
 #include "physics/kkr/study/axial.h"
+#include "physics/kkr/study/free_energy.h"
 
 #include <math.h>
 
 enum { MOST_RANKS = 512, HOTTEST = 3000 };
-
-/* Of a difference between lattices. */
-static const double lattice_error_mev = 10;
 
 static const ingot_option kkr_options[] = {
     INGOT_KKR_REQUEST_OPTIONS,
@@ -111,13 +109,13 @@ static ingot_status note_change_of_lattice(const kkr *self, ingot_kkr_row *rows,
                                            ingot_error *error) {
   for (int i = 0; i < self->request.lattice_count; i++)
     if (*ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ABOVE_LOWEST, 0) == 0 &&
-        *ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST, 0) > lattice_error_mev)
+        *ingot_kkr_row_cell(&rows[i], INGOT_KKR_COLUMN_ROOM_ABOVE_LOWEST, 0) >
+            INGOT_STUDY_LATTICE_ERROR_MEV)
       return ingot_kkr_row_note(&rows[i], error, "not the lowest lattice at room temperature");
   return INGOT_OK;
 }
 
-/* The free energy decides wherever the run has one. Within its error hcp yields to the cubic
- * lattices, which an alloy keeps from the temperatures at which it was made. */
+/* The free energy decides wherever the run has one. */
 static void rank_lattices(const kkr *self, const ingot_kkr_row *rows) {
   const ingot_study *study = &self->request.study;
   const bool warm = study->alloy.a == 0 && ingot_kkr_can_heat(&study->settings);
@@ -127,8 +125,8 @@ static void rank_lattices(const kkr *self, const ingot_kkr_row *rows) {
   const int count = self->request.lattice_count;
   double energies[INGOT_KKR_LATTICES];
   for (int i = 0; i < count; i++) {
-    const bool yields = warm && self->request.lattices[i] == INGOT_CRYSTAL_HCP;
-    energies[i] = *ingot_kkr_row_cell(&rows[i], source, 0) + (yields ? lattice_error_mev : 0);
+    const double handicap = warm ? ingot_study_handicap_mev(self->request.lattices[i]) : 0;
+    energies[i] = *ingot_kkr_row_cell(&rows[i], source, 0) + handicap;
   }
   for (int i = 0; i < count && !isnan(energies[i]); i++) {
     int rank = 1;

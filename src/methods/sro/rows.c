@@ -14,7 +14,7 @@ static const double near_curie = 1.2;      /* a ratio of temperatures */
 static const double notable_rounding = .1; /* of a species' own concentration */
 
 /* Where the groups of columns that a run may lack begin and end. */
-enum { MONTE_CARLO = 2, MONTE_CARLO_END = 5, FREE_ENERGY = 19, THERMAL = 23, CASE = 29, NOTE };
+enum { MONTE_CARLO = 2, MONTE_CARLO_END = 5, RANKING = 19, THERMAL = 23, CASE = 29, NOTE };
 
 const ingot_column ingot_sro_columns[] = {
     {"lattice", INGOT_TEXT, NULL, "Lattice", INGOT_ROLE_VARIANT},
@@ -37,8 +37,8 @@ const ingot_column ingot_sro_columns[] = {
     {"curie_k", INGOT_NUMBER, "K", "Curie point"},
     {"spinodal_error_k", INGOT_NUMBER, "K", "Error of the spinodal", INGOT_ROLE_DETAIL},
     /* Of these two, the first that a run has ranks its lattices. */
-    [FREE_ENERGY] = {"free_energy_ry", INGOT_PRECISE, "Ry", "Free energy at 298 K",
-                     INGOT_ROLE_RANK},
+    [RANKING] = {"ranking_energy_ry", INGOT_PRECISE, "Ry", "Energy by which the lattices rank",
+                 INGOT_ROLE_RANK},
     {"energy_ry", INGOT_PRECISE, "Ry", "Total energy at 0 K", INGOT_ROLE_RANK},
     {"polarisation_El", INGOT_NUMBER, "1", "Polarisation of El", INGOT_ROLE_DETAIL},
     {"alpha1_El_El", INGOT_NUMBER, "1", "Warren-Cowley parameter of El-El", INGOT_ROLE_DETAIL},
@@ -57,7 +57,7 @@ ingot_status ingot_sro_add_columns(const ingot_space *space, bool monte_carlo, b
                                    bool labelled, ingot_evaluator *evaluator, ingot_error *error) {
   for (int i = 0; i <= NOTE; i++) {
     const bool sampled = (i >= MONTE_CARLO && i < MONTE_CARLO_END) || (i >= THERMAL && i < CASE);
-    if ((sampled && !monte_carlo) || (i == FREE_ENERGY && !rivals) || (i == CASE && !labelled))
+    if ((sampled && !monte_carlo) || (i == RANKING && !rivals) || (i == CASE && !labelled))
       continue;
     INGOT_TRY(ingot_evaluator_add_columns(evaluator, space, ingot_sro_columns + i, 1, error));
   }
@@ -126,7 +126,7 @@ static ingot_status fill_spinodal(const row *r, ingot_error *error) {
   set(r, "spinodal_mf_k", summary->mean_field.kelvin);
   set(r, "a_angstrom", summary->a * INGOT_BOHR_ANGSTROM);
   set(r, "energy_ry", summary->energy);
-  if (!isnan(summary->free_energy)) set(r, "free_energy_ry", summary->free_energy);
+  if (!isnan(summary->ranking_energy)) set(r, "ranking_energy_ry", summary->ranking_energy);
   set(r, "demixing_k", summary->demixing > 0 ? summary->demixing : NAN);
   set(r, "curie_k", summary->curie);
   set(r, "q_x", subject->wave.q[0]);

@@ -71,7 +71,7 @@ static ingot_status solve_from_file(ingot_arena *arena, const ingot_sro_source *
   const double a = source->request.study.alloy.a;
   ingot_response_summary *summary = &alloy->summary;
   *summary = (ingot_response_summary){
-      .energy = NAN, .free_energy = NAN, .a = a > 0 ? a : NAN, .curie = NAN};
+      .energy = NAN, .ranking_energy = NAN, .a = a > 0 ? a : NAN, .curie = NAN};
   INGOT_TRY(ingot_sro_file_interactions(arena, &source->file, batch, lattice, &alloy->interactions,
                                         error));
   INGOT_TRY(ingot_order_spinodal_mean_field(&alloy->interactions, &summary->mean_field, error));

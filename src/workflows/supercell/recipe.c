@@ -11,10 +11,6 @@
 /* Four shells of fcc, five of bcc and seven of hcp are matched. */
 enum { MOST_NEIGHBOURS = 60 };
 
-/* Heat favours fcc and bcc, and a cooled alloy keeps them unless hcp leads by more than the free
- * energies' own error. */
-static const double least_lead_of_hcp = 10 / INGOT_RYDBERG_MEV;
-
 static const int usual_atoms[] = {
     [INGOT_CRYSTAL_FCC] = 108, [INGOT_CRYSTAL_BCC] = 128, [INGOT_CRYSTAL_HCP] = 96};
 
@@ -99,12 +95,12 @@ static ingot_status find_lattice(const ingot_kkr_request *kkr, const ingot_work 
     INGOT_TRY(ingot_study_run(&study, &journal, &outcome, error));
     ingot_study_free_energy rank = {0};
     if (!*outcome.failure && kkr->lattice_count > 1)
-      INGOT_TRY(ingot_study_room_free_energy(&study, &outcome, &journal, &rank, error));
+      INGOT_TRY(
+          ingot_study_ranking_energy(&study, &outcome, kkr->lattices[i], &journal, &rank, error));
     const char *failure = *outcome.failure ? outcome.failure : rank.failure;
     if (*failure)
       return fail(recipe, "%s: %.500s; --lattice and --a need no KKR-CPA",
                   ingot_kkr_lattice_names[kkr->lattices[i]], failure);
-    if (kkr->lattices[i] == INGOT_CRYSTAL_HCP) rank.energy += least_lead_of_hcp;
     if (rank.energy >= lowest) continue;
     lowest = rank.energy;
     *variant = i;

@@ -217,11 +217,11 @@ ingot_status ingot_response_alloy_solve(ingot_arena *arena, const ingot_study *s
   const bool magnet = chooses && !*ground.failure && ground.alloy.spin == INGOT_KKR_COLLINEAR;
   ingot_response_summary *summary = &alloy->summary;
   *summary = (ingot_response_summary){
-      .energy = ground.result.energy, .free_energy = NAN, .curie = chooses ? 0 : NAN};
+      .energy = ground.result.energy, .ranking_energy = NAN, .curie = chooses ? 0 : NAN};
   if (model.has_rivals && !*ground.failure) {
     ingot_study_free_energy room;
-    INGOT_TRY(ingot_study_room_free_energy(&j.study, &ground, journal, &room, error));
-    if (!*room.failure) summary->free_energy = room.energy;
+    INGOT_TRY(ingot_study_ranking_energy(&j.study, &ground, lattice->kind, journal, &room, error));
+    if (!*room.failure) summary->ranking_energy = room.energy;
   }
   if (magnet) INGOT_TRY(find_curie_point(&j, &ground, summary, error));
   if (*summary->failure) return INGOT_OK;

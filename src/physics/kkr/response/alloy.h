@@ -10,9 +10,9 @@
 typedef struct {
   char failure[512]; /* empty if there is a result */
   char note[512];
-  double energy;      /* of the ground state, in Ry */
-  double free_energy; /* at room temperature, if the lattice has rivals; else NaN */
-  double a;           /* in bohr, at the spinodal */
+  double energy;         /* of the ground state, in Ry */
+  double ranking_energy; /* (study/free_energy.h); NaN unless the lattice has rivals */
+  double a;              /* in bohr, at the spinodal */
   ingot_study_magnetic_order order;
   double curie; /* K; NaN where the caller chose the state */
   ingot_order_spinodal mean_field, onsager;

@@ -94,16 +94,16 @@ ingot_status ingot_study_free_energy_of(const ingot_study *study, const ingot_st
   return add_magnet(&c, study, ground, solid, error);
 }
 
-ingot_status ingot_study_room_free_energy(const ingot_study *study,
-                                          const ingot_study_outcome *ground,
-                                          ingot_study_journal *journal,
-                                          ingot_study_free_energy *free_energy,
-                                          ingot_error *error) {
+ingot_status ingot_study_ranking_energy(const ingot_study *study, const ingot_study_outcome *ground,
+                                        ingot_crystal_lattice lattice, ingot_study_journal *journal,
+                                        ingot_study_free_energy *free_energy, ingot_error *error) {
   ingot_study_solid solid;
   INGOT_TRY(ingot_study_heated_solid(study, ground, INGOT_STUDY_ROOM_KELVIN, false, journal, &solid,
                                      error));
   *free_energy = (ingot_study_free_energy){.energy = ground->result.energy};
   snprintf(free_energy->failure, sizeof free_energy->failure, "%s", solid.failure);
   if (*solid.failure || !solid.expands) return INGOT_OK;
-  return ingot_study_free_energy_of(study, ground, &solid, false, journal, free_energy, error);
+  INGOT_TRY(ingot_study_free_energy_of(study, ground, &solid, false, journal, free_energy, error));
+  free_energy->energy += ingot_study_handicap_mev(lattice) / INGOT_RYDBERG_MEV;
+  return INGOT_OK;
 }

@@ -16,9 +16,17 @@ ingot_status ingot_study_free_energy_of(const ingot_study *study, const ingot_st
                                         ingot_study_journal *journal,
                                         ingot_study_free_energy *free_energy, ingot_error *error);
 
-/* The same at room temperature, from the ground state alone. With settings for which the expansion
- * is not known, it is the static energy. */
-ingot_status ingot_study_room_free_energy(const ingot_study *study,
-                                          const ingot_study_outcome *ground,
-                                          ingot_study_journal *journal,
-                                          ingot_study_free_energy *free_energy, ingot_error *error);
+/* Of a difference between lattices. */
+#define INGOT_STUDY_LATTICE_ERROR_MEV 10.
+
+/* Added to a free energy before lattices are ranked. Within the error hcp yields to the cubic
+ * lattices, which an alloy keeps from the temperatures at which it was made. */
+static inline double ingot_study_handicap_mev(ingot_crystal_lattice lattice) {
+  return lattice == INGOT_CRYSTAL_HCP ? INGOT_STUDY_LATTICE_ERROR_MEV : 0;
+}
+
+/* The free energy at room temperature with its handicap, from the ground state alone. With settings
+ * for which the expansion is not known, it is the static energy. */
+ingot_status ingot_study_ranking_energy(const ingot_study *study, const ingot_study_outcome *ground,
+                                        ingot_crystal_lattice lattice, ingot_study_journal *journal,
+                                        ingot_study_free_energy *free_energy, ingot_error *error);
