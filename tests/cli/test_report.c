@@ -36,6 +36,16 @@ TEST(a_freezing_path_alone_tells_its_solids) {
   assert_contains(shell_out, "Solids as cast: all FCC_A1");
 }
 
+/* This front runs from the lightest alloy, with 35 at.% of Al and Ti, to the equimolar one. */
+TEST(the_finalists_of_a_long_front_span_it) {
+  assert_shell(0, "ingot design --elements Al,Ti,Nb,Mo --bounds 5-35 --maximize entropy --minimize "
+                  "density -o f.h5 >/dev/null && ingot report f.h5 >/dev/null && "
+                  "sed -n '/<section id=answer>/,/section>/p' f.html");
+  assert_contains(shell_out, "<b>Mo</b><i>25.0</i>");
+  assert_contains(shell_out, "<b>Mo</b><i>5.0</i>");
+  assert_contains(shell_out, "at its other end");
+}
+
 TEST(another_temperature_is_no_disagreement) {
   report_on("stages:\n- {evaluate: phases, alloys: [CoCrNi]}\n"
             "- {evaluate: calphad, temperature: 2400}\n");
@@ -90,6 +100,7 @@ int main(void) {
       shell_test(a_finalist_has_its_composition_phases_and_checks),
       shell_test(two_phases_of_one_lattice_are_not_told_as_one),
       shell_test(a_freezing_path_alone_tells_its_solids),
+      shell_test(the_finalists_of_a_long_front_span_it),
       shell_test(another_temperature_is_no_disagreement),
       shell_test(the_expected_sample_is_checked_against_the_equilibrium),
       shell_test(a_campaign_of_many_columns_prints_those_that_it_asked_for),

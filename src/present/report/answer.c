@@ -84,6 +84,9 @@ static void write_rank(ingot_page *page, const ingot_report_finalists *finalists
       ingot_page_markup(page, " among distinct alloys");
   } else if (ranking && *ingot_report_note(ranking, "propose")) {
     ingot_page_markup(page, "The %sproposal for the next melts", n ? ordinals[n] : "first ");
+  } else if (finalists->spread && n > 0) {
+    ingot_page_markup(page, "On the Pareto front, %s",
+                      n + 1 == finalists->count ? "at its other end" : "between its ends");
   } else if (strchr(objectives, ',')) {
     ingot_page_markup(page, "On the Pareto front, with the %s", ordinals[n]);
     write_extreme(page, rows, *objectives == '-', objectives + 1, strcspn(objectives + 1, ","));
@@ -109,7 +112,8 @@ static void write_footnote(ingot_page *page, const ingot_report_finalists *final
   const ingot_table *rows = &finalists->all[0].rows;
   ingot_page_markup(page, "<p class=caveat>");
   if (finalists->has_more)
-    ingot_page_markup(page, "These lead the <a href=#shortlist>shortlist</a> of %" PRIu64 " rows. ",
+    ingot_page_markup(page, "These %s the <a href=#shortlist>shortlist</a> of %" PRIu64 " rows. ",
+                      finalists->spread ? "span" : "lead",
                       ingot_report_good_rows(ingot_report_last(finalists->stages)));
   if (ingot_columns_find_role(rows->columns, rows->column_count, INGOT_ROLE_LOW) >= 0)
     ingot_page_markup(page,

@@ -63,6 +63,29 @@ static ingot_status rank_by_main_column(ingot_report_finalists *self, ingot_erro
   return INGOT_OK;
 }
 
+static bool is_front(const ingot_report_stage *stage) {
+  return strchr(ingot_report_note(stage, "objectives"), ',') &&
+         !*ingot_report_note(stage, "sort") && !*ingot_report_note(stage, "propose");
+}
+
+/* The first alloys of a long front are near twins at one of its ends, and show no choice. */
+static ingot_status spread_along_front(ingot_report_finalists *self, ingot_error *error) {
+  const ingot_report_stage *last = ingot_report_last(self->stages);
+  const uint64_t final_row = ingot_result_row_count(last->result) - 1;
+  INGOT_TABLE(row);
+  self->count = 0;
+  self->has_more = false;
+  for (uint64_t n = 0; n < INGOT_REPORT_MOST_FINALISTS; n++) {
+    const uint64_t place = n * final_row / (INGOT_REPORT_MOST_FINALISTS - 1);
+    INGOT_TRY(ingot_result_read(last->result, place, 1, &row, error));
+    INGOT_TRY(admit(self, &row, error));
+  }
+  self->names[self->count] = NULL;
+  self->has_more = true;
+  self->spread = true;
+  return INGOT_OK;
+}
+
 static ingot_status take_row(ingot_report_finalist *finalist, const ingot_table *block, size_t row,
                              ingot_error *error) {
   if (!finalist->rows.column_count)
@@ -111,6 +134,7 @@ ingot_status ingot_report_finalists_find(const ingot_report_stages *stages,
   }
   if (self->has_more && !ingot_report_ranking_stage(last))
     INGOT_TRY(rank_by_main_column(self, error));
+  if (self->has_more && is_front(last)) INGOT_TRY(spread_along_front(self, error));
   for (uint64_t first = 0; first < total; first += block.row_count) {
     INGOT_TRY(ingot_result_read_block(last->result, first, &block, error));
     const size_t alloy = (size_t)ingot_table_find(&block, "alloy");

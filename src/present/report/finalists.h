@@ -20,6 +20,7 @@ typedef struct {
   ingot_report_finalist all[INGOT_REPORT_MOST_FINALISTS];
   const char *names[INGOT_REPORT_MOST_FINALISTS + 1]; /* ends with NULL */
   bool has_more;
+  bool spread;                   /* along a long Pareto front, in place of its first alloys */
   const ingot_column *ranked_by; /* if no stage has ranked the rows, and they are many */
 } ingot_report_finalists;
 
