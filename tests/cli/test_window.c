@@ -113,7 +113,7 @@ TEST(a_picture_takes_a_size_a_panel_and_measured_points) {
 
   test_write_file("m.csv", "No.,T (K),Cr (at.%)\n1,1700,10\n");
   assert_shell(0, "ingot solidify " EXAMPLE "--path Ni,Cr --step 50 -o p.h5 --plot n.csv --points "
-                                            "m.csv >log && grep -e series -e measured n.csv");
+                  "m.csv >log && grep -e series -e measured n.csv");
   assert_close(shell_number(0, "x"), 10, 0);
   assert_close(shell_number(0, "y"), 1700, 0);
   test_write_file("m.csv", "No.,a,b\n1,10,1700\n");
