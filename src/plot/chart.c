@@ -5,6 +5,7 @@ static const double gap = 2.5;
 static const double name_limit = 150;
 static const double slanted_limit = 90;
 static const double name_pitch = 9;
+static const double two_line_pitch = 17;
 
 static void add_all(ingot_plot_extent *extent, const double *values, size_t count, bool tight) {
   for (size_t i = 0; values && i < count; i++) ingot_plot_extent_add(extent, values[i], tight);
@@ -75,14 +76,15 @@ static ingot_status pile_stacks(ingot_plot_view *view, ingot_plot_extent *x, ing
   return INGOT_OK;
 }
 
+static ingot_plot_lettering name_style(double limit) {
+  return (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK, .limit = limit};
+}
+
 static double widest_name(const ingot_plot_view *view, const ingot_plot_ruler *ruler,
-                          double limit) {
+                          ingot_plot_lettering style) {
   double widest = 0;
   for (size_t i = 0; i < ruler->tick_count; i++)
-    widest =
-        fmax(widest, ingot_plot_lettering_width(
-                         view->cr, ruler->ticks[i].name,
-                         (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK, .limit = limit}));
+    widest = fmax(widest, ingot_plot_lettering_width(view->cr, ruler->ticks[i].name, style));
   return widest;
 }
 
@@ -93,9 +95,7 @@ static bool names_collide(const ingot_plot_view *view) {
     const ingot_plot_tick *tick = &view->x.ticks[i];
     if (!tick->name) continue;
     const double at = ingot_plot_ruler_share(&view->x, tick->value) * view->width;
-    const double width = ingot_plot_lettering_width(
-        view->cr, tick->name,
-        (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK, .limit = name_limit});
+    const double width = ingot_plot_lettering_width(view->cr, tick->name, name_style(name_limit));
     if (fabs(at - last_at) < (width + last_width) / 2 + 4) return true;
     last_at = at;
     last_width = width;
@@ -133,7 +133,8 @@ static ingot_status make_rulers(ingot_plot_view *view, ingot_error *error) {
     wanted *= 0.8;
     INGOT_TRY(ingot_plot_ruler_make(&x_axis, &x, wanted, view->arena, &view->x, error));
   }
-  const bool overhangs = x_axis.name_count && widest_name(view, &view->x, name_limit) > view->width;
+  const bool overhangs =
+      x_axis.name_count && widest_name(view, &view->x, name_style(name_limit)) > view->width;
   view->slanted_names = overhangs || names_collide(view);
   if (!panel->equal) wanted = fmax(view->height / 30, 3);
   return ingot_plot_ruler_make(&y_axis, &y, wanted, view->arena, &view->y, error);
@@ -142,19 +143,25 @@ static ingot_status make_rulers(ingot_plot_view *view, ingot_error *error) {
 static double x_names_depth(const ingot_plot_view *view) {
   if (!view->x.tick_count) return gap;
   const double slant =
-      view->slanted_names ? M_SQRT1_2 * widest_name(view, &view->x, slanted_limit) : 0;
+      view->slanted_names ? M_SQRT1_2 * widest_name(view, &view->x, name_style(slanted_limit)) : 0;
   return INGOT_PLOT_TICK_LENGTH + gap + INGOT_PLOT_FONT_TICK + slant;
 }
 
 /* On a narrow page, long names must leave room for the frame. */
-static double y_name_limit(const ingot_plot_view *view) {
-  const double most_of_page = 0.45;
-  return view->page_width > 0 ? fmin(name_limit, most_of_page * view->page_width) : name_limit;
+static ingot_plot_lettering y_name_style(const ingot_plot_view *view) {
+  const bool breaks = view->height >= two_line_pitch * (double)view->y.tick_count;
+  const double most_of_page = breaks ? 0.4 : 0.45;
+  ingot_plot_lettering style = name_style(name_limit);
+  if (view->page_width > 0) style.limit = fmin(name_limit, most_of_page * view->page_width);
+  style.breaks = breaks;
+  style.along = 1;
+  style.across = 0.5;
+  return style;
 }
 
 static double y_names_depth(const ingot_plot_view *view) {
   if (!view->y.tick_count) return 0;
-  return INGOT_PLOT_TICK_LENGTH + gap + widest_name(view, &view->y, y_name_limit(view));
+  return INGOT_PLOT_TICK_LENGTH + gap + widest_name(view, &view->y, y_name_style(view));
 }
 
 static ingot_plot_lettering x_name_style(const ingot_plot_view *view) {
@@ -189,11 +196,7 @@ ingot_status ingot_plot_chart_arrange(ingot_plot_view *view, ingot_error *error)
 static void draw_ticks(const ingot_plot_view *view, bool of_x) {
   cairo_t *cr = view->cr;
   const ingot_plot_ruler *ruler = of_x ? &view->x : &view->y;
-  const ingot_plot_lettering style = of_x ? x_name_style(view)
-                                          : (ingot_plot_lettering){.size = INGOT_PLOT_FONT_TICK,
-                                                                   .limit = y_name_limit(view),
-                                                                   .along = 1,
-                                                                   .across = 0.5};
+  const ingot_plot_lettering style = of_x ? x_name_style(view) : y_name_style(view);
   const ingot_plot_point out = {of_x ? 0 : -1, of_x ? 1 : 0};
   double last_named = NAN;
   for (size_t i = 0; i < ruler->tick_count; i++) {
@@ -225,6 +228,15 @@ static void draw_guides(const ingot_plot_view *view) {
   cairo_stroke(view->cr);
 }
 
+void ingot_plot_chart_draw_across(const ingot_plot_view *view, const char *text, double y,
+                                  double indent) {
+  const ingot_plot_lettering style = {.size = INGOT_PLOT_FONT_LABEL,
+                                      .limit = view->margins.left - indent + view->width,
+                                      .along = 1};
+  const double width = ingot_plot_lettering_width(view->cr, text, style);
+  ingot_plot_lettering_draw(view->cr, text, fmin((view->width + width) / 2, view->width), y, style);
+}
+
 ingot_status ingot_plot_chart_draw(const ingot_plot_view *view, ingot_error *error) {
   cairo_t *cr = view->cr;
   const ingot_plot_panel *panel = view->panel;
@@ -244,10 +256,7 @@ ingot_status ingot_plot_chart_draw(const ingot_plot_view *view, ingot_error *err
   cairo_stroke(cr);
   draw_ticks(view, true);
   draw_ticks(view, false);
-  ingot_plot_lettering_draw(
-      cr, panel->x.label, view->width / 2, view->height + x_names_depth(view) + 4,
-      (ingot_plot_lettering){
-          .size = INGOT_PLOT_FONT_LABEL, .limit = view->width, .along = 0.5, .across = 0});
+  ingot_plot_chart_draw_across(view, panel->x.label, view->height + x_names_depth(view) + 4, 0);
   ingot_plot_lettering_draw(cr, panel->y.label, -y_names_depth(view) - 7, view->height / 2,
                             (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL,
                                                    .limit = view->height + 8,

@@ -12,6 +12,7 @@ enum { LOWER_MARK = 0xFDD0, RAISE_MARK, END_MARK, NO_CHARACTER = 0xFFFF };
 static const double script_size = 0.72;
 static const double cap_height = 0.73;
 static const double least_shrink = 0.8;
+static const double broken_pitch = 1.05; /* of two lines of one label, in their size */
 
 typedef struct {
   char bytes[5];
@@ -135,19 +136,49 @@ static void draw_line(cairo_t *cr, const line *text, double x, double y,
   cairo_restore(cr);
 }
 
+/* Moves what follows the space nearest to the middle into `rest`, if there is a space. */
+static void break_line(line *text, line *rest) {
+  int space = 0;
+  double before = 0;
+  double width = 0;
+  for (int i = 0; i < text->count; width += text->letters[i++].width)
+    if (text->letters[i].bytes[0] == ' ' &&
+        fabs(2 * width - text->width) < fabs(2 * before - text->width)) {
+      space = i;
+      before = width;
+    }
+  if (!space) return;
+  rest->count = text->count - space - 1;
+  rest->size = text->size;
+  rest->width = text->width - before - text->letters[space].width;
+  memcpy(rest->letters, text->letters + space + 1, rest->count * sizeof(letter));
+  text->count = space;
+  text->width = before;
+}
+
+/* The second line is empty unless the label breaks. */
+static void set_label(cairo_t *cr, const char *text, ingot_plot_lettering style, line lines[2]) {
+  read_line(cr, text, style, false, &lines[0], NULL);
+  lines[1].count = 0;
+  lines[1].width = 0;
+  if (style.breaks && lines[0].width > style.limit) break_line(&lines[0], &lines[1]);
+  fit(cr, &lines[0], style.limit);
+  fit(cr, &lines[1], style.limit);
+}
+
 double ingot_plot_lettering_width(cairo_t *cr, const char *text, ingot_plot_lettering style) {
-  line letters;
-  read_line(cr, text, style, false, &letters, NULL);
-  fit(cr, &letters, style.limit);
-  return letters.width;
+  line lines[2];
+  set_label(cr, text, style, lines);
+  return fmax(lines[0].width, lines[1].width);
 }
 
 void ingot_plot_lettering_draw(cairo_t *cr, const char *text, double x, double y,
                                ingot_plot_lettering style) {
-  line letters;
-  read_line(cr, text, style, false, &letters, NULL);
-  fit(cr, &letters, style.limit);
-  draw_line(cr, &letters, x, y, style);
+  line lines[2];
+  set_label(cr, text, style, lines);
+  const double half = lines[1].count ? broken_pitch * style.size / 2 : 0;
+  draw_line(cr, &lines[0], x, y - half, style);
+  if (lines[1].count) draw_line(cr, &lines[1], x, y + half, style);
 }
 
 /* How many letters go on one line: up to a space, unless one word fills it. */

@@ -15,7 +15,8 @@ typedef struct {
   double along, across; /* the anchor: 0, 0 is the text's top left and 1, 1 its bottom right */
   double angle;         /* anticlockwise, in degrees */
   bool bold;
-  bool halo; /* a white rim, for text on top of data */
+  bool breaks; /* text beyond the limit takes two lines, about the place of one */
+  bool halo;   /* a white rim, for text on top of data */
 } ingot_plot_lettering;
 
 /* NULL is empty text. */

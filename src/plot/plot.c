@@ -10,6 +10,7 @@
 static const double border = 6;
 static const double panel_gap = 14;
 static const double heading_height = 15;
+static const double letter_width = 14; /* of a panel's letter, before its title */
 static const double title_height = 19;
 static const double longest_frame = 900;
 static const double widest_page = 18 * INGOT_PLOT_POINTS_PER_CM;
@@ -260,12 +261,14 @@ static ingot_status draw_panel(const ingot_plot_view *view, size_t index, bool a
         (ingot_plot_lettering){
             .size = INGOT_PLOT_FONT_LABEL, .limit = 0, .along = 0.5, .across = 0.5, .halo = true});
   const double top = 2 - view->margins.top;
+  const double indent = alone ? 0 : letter_width;
   /* Over a triangle's middle, a title would seem to belong to the top corner's name. */
-  const double title_x = ternary ? (alone ? 0 : 14) - view->margins.left : view->width / 2;
-  ingot_plot_lettering_draw(cr, view->panel->title, title_x, top + 0.7,
-                            (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL,
-                                                   .limit = view->width - (alone ? 0 : 14),
-                                                   .along = ternary ? 0 : 0.5});
+  if (ternary)
+    ingot_plot_lettering_draw(
+        cr, view->panel->title, indent - view->margins.left, top + 0.7,
+        (ingot_plot_lettering){.size = INGOT_PLOT_FONT_LABEL, .limit = view->width - indent});
+  else
+    ingot_plot_chart_draw_across(view, view->panel->title, top + 0.7, indent);
   const char letter[] = {(char)('a' + index % 26), index < 26 ? '\0' : '\'', '\0'};
   if (!alone)
     ingot_plot_lettering_draw(

@@ -76,6 +76,10 @@ ingot_plot_point ingot_plot_view_place(const ingot_plot_view *view, double x, do
 ingot_status ingot_plot_chart_arrange(ingot_plot_view *view, ingot_error *error);
 ingot_status ingot_plot_chart_draw(const ingot_plot_view *view, ingot_error *error);
 
+/* A label centred on the frame. A longer one reaches into the left margin, but for `indent`. */
+void ingot_plot_chart_draw_across(const ingot_plot_view *view, const char *text, double y,
+                                  double indent);
+
 void ingot_plot_ternary_arrange(ingot_plot_view *view);
 ingot_status ingot_plot_ternary_draw(const ingot_plot_view *view, ingot_error *error);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { BINS = 80 };
+static const double row_height = 17; /* in points, for a name of two lines */
 
 /* A panel with a row for each of the largest features, by one row of the sizes. */
 static ingot_status list_features(const ingot_analysis_shap *shap, size_t s, ingot_figure *figure,
@@ -24,7 +25,7 @@ static ingot_status list_features(const ingot_analysis_shap *shap, size_t s, ing
                                     .name_count = shap->top,
                                     .names = names},
                               .width = 200,
-                              .height = fmax(160, 14 * (double)shap->top)};
+                              .height = fmax(160, row_height * (double)shap->top)};
   return ingot_figure_label(figure, s < shap->shown_count ? "SHAP value" : "Mean |SHAP value|",
                             shap->model.names.unit, &panel->x.label, error);
 }
