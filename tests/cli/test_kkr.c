@@ -138,6 +138,14 @@ TEST(mixing_energies_vanish_at_the_ends_of_a_path) {
   assert_contains(shell_text(1, "references"), "not its true ground state");
 }
 
+TEST(a_path_draws_the_energies_that_rank_its_lattices) {
+  assert_shell(0, KKR "--path Nb,Mo --step 100 --lattice fcc,bcc --spin none -o path.h5 --csv");
+  const double above = shell_number(0, "above_lowest_room_mev");
+  assert_shell(0, "ingot plot path.h5 -o path.csv >/dev/null && cat path.csv");
+  assert_contains(shell_text(0, "y_axis"), "298 K");
+  assert_close(shell_number(0, "y"), above, 0.01);
+}
+
 TEST(order_lowers_the_energy_of_nial) {
   assert_shell(0, KKR "NiAl --lattice bcc --a 2.88 --spin none --csv");
   const double disordered = shell_number(0, "energy_ry");
@@ -189,6 +197,7 @@ int main(int count, char **arguments) {
       shell_test(any_element_starts_from_its_atom_and_vacancies_weigh_nothing),
       shell_test(iron_is_found_magnetic_and_disordered_moments_cancel),
       shell_test(mixing_energies_vanish_at_the_ends_of_a_path),
+      shell_test(a_path_draws_the_energies_that_rank_its_lattices),
       shell_test(order_lowers_the_energy_of_nial),
       shell_test(ranks_and_resuming_change_nothing),
   };

@@ -21,17 +21,39 @@ static double lowest_at(const ingot_series *lines, size_t count, double x) {
   return lowest;
 }
 
-/* With `relative`, each lattice's energy above the lowest; otherwise rings round the lowest. */
-static ingot_status add_path(ingot_figure *figure, bool relative, ingot_error *error) {
-  const bool formation = ingot_figure_column(figure, "eform_mev");
+typedef struct {
+  const char *column, *label;
+  double to_mev;
+  bool relative; /* each lattice above the lowest; otherwise there are rings round the lowest */
+} path_energy;
+
+static const path_energy formation_energy = {"eform_mev", "Formation energy (meV/atom)", 1};
+
+/* The first of these that a run has ranks its lattices. */
+static const path_energy ranking_energies[] = {
+    {"above_lowest_thermal_mev", "Free energy above the lowest (meV/atom)", 1, true},
+    {"above_lowest_room_mev", "Above the lowest at 298 K (meV/atom)", 1, true},
+    {"energy_ry", "Above the lowest at 0 K (meV/atom)", INGOT_RYDBERG_MEV, true}};
+
+static bool has_values(const ingot_series *lines, size_t count) {
+  for (size_t k = 0; k < count; k++)
+    for (size_t i = 0; i < lines[k].count; i++)
+      if (!isnan(lines[k].value[i])) return true;
+  return false;
+}
+
+/* Adds no panel if the result has no such energies. */
+static ingot_status add_path(ingot_figure *figure, const path_energy *energy, ingot_error *error) {
+  if (!ingot_figure_column(figure, energy->column)) return INGOT_OK;
+  const bool relative = energy->relative;
   ingot_quantity quantity;
   ingot_samples_legend legend = {0};
   ingot_series lines[INGOT_MAX_SERIES];
   double step;
-  INGOT_TRY(ingot_figure_quantity(figure, formation ? "eform_mev" : "energy_ry", &quantity, error));
+  INGOT_TRY(ingot_figure_quantity(figure, energy->column, &quantity, error));
   INGOT_TRY(ingot_samples_gather(figure, &quantity, &legend, lines, &step, error));
   const size_t count = legend.series_count;
-  if (count == 0 || (relative && count == 1)) return INGOT_OK;
+  if (!has_values(lines, count) || (relative && count == 1)) return INGOT_OK;
   const bool ringed = !relative && count > 1;
   ingot_plot_layer layers[3 * INGOT_MAX_SERIES];
   for (size_t k = 0; k < count; k++) {
@@ -43,7 +65,7 @@ static ingot_status add_path(ingot_figure *figure, bool relative, ingot_error *e
     for (size_t i = 0; i < line->count; i++) {
       const double above = line->value[i] - lowest_at(lines, count, line->x[i]);
       x[i] = 100 * line->x[i];
-      y[i] = relative ? above * (formation ? 1 : INGOT_RYDBERG_MEV) : line->value[i];
+      y[i] = relative ? above * energy->to_mev : line->value[i];
       rings[i] = above == 0 ? y[i] : NAN;
     }
     const ingot_plot_layer curve = {INGOT_PLOT_LINE, legend.series[k], line->count,
@@ -55,15 +77,22 @@ static ingot_status add_path(ingot_figure *figure, bool relative, ingot_error *e
     dots->size = 4;
     if (ringed)
       layers[count + k] = (ingot_plot_layer){
-          INGOT_PLOT_POINTS,          "lowest",  line->count,   .x = x, .y = rings,
-          .colour = INGOT_PLOT_BLACK, .size = 9, .hollow = true};
+          INGOT_PLOT_POINTS,          "lowest at 0 K", line->count,   .x = x, .y = rings,
+          .colour = INGOT_PLOT_BLACK, .size = 9,       .hollow = true};
   }
-  ingot_plot_panel panel = {.layers = layers,
-                            .layer_count = (ringed ? 3 : 2) * count,
-                            .y.label = relative ? "Above the lowest (meV/atom)"
-                                                : "Formation energy (meV/atom)"};
+  ingot_plot_panel panel = {
+      .layers = layers, .layer_count = (ringed ? 3 : 2) * count, .y.label = energy->label};
   INGOT_TRY(ingot_figure_path_label(figure, &panel.x.label, error));
   return ingot_figure_add(figure, panel, error);
+}
+
+static ingot_status add_paths(ingot_figure *figure, ingot_error *error) {
+  INGOT_TRY(add_path(figure, &formation_energy, error));
+  const size_t before = ingot_figure_panel_count(figure);
+  for (size_t i = 0;
+       i < INGOT_COUNT(ranking_energies) && ingot_figure_panel_count(figure) == before; i++)
+    INGOT_TRY(add_path(figure, &ranking_energies[i], error));
+  return INGOT_OK;
 }
 
 /* One row's words. */
@@ -130,7 +159,7 @@ static ingot_status add_volumes(ingot_figure *figure, const heading *rows, size_
     for (size_t i = 0; i < layers[k].count; i++)
       energies[k][i] = (energies[k][i] - lowest) * INGOT_RYDBERG_MEV;
   INGOT_TRY(ingot_figure_remark(figure, error,
-                                "E(V): above the lowest point, with Birch-Murnaghan fits"));
+                                "E(V) at 0 K: above the lowest point, with Birch-Murnaghan fits"));
   return ingot_figure_add(
       figure,
       (ingot_plot_panel){rows->formula, layers, 2 * count,
@@ -205,8 +234,7 @@ ingot_status ingot_kkr_draw(ingot_figure *figure, ingot_error *error) {
   const bool formation = ingot_figure_column(figure, "eform_mev");
   if (ingot_figure_space_is(figure, "ternary")) return INGOT_OK;
   const bool path = ingot_figure_space_is(figure, "path");
-  if (path && formation) INGOT_TRY(add_path(figure, false, error));
-  if (path) INGOT_TRY(add_path(figure, true, error));
+  if (path) INGOT_TRY(add_paths(figure, error));
   if (!few) return INGOT_OK;
   if (!path && formation) {
     ingot_quantity quantity;
