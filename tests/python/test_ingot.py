@@ -90,7 +90,7 @@ def test_every_form_of_an_alloy_gives_one_answer(route):
     ]
     for table in forms:
         np.testing.assert_allclose(table.hv, expected, rtol=1e-5)
-    with pytest.raises(ingot.Error, match="total 25"):
+    with pytest.raises(ingot.InputError, match="total 25"):
         ingot.hardness(pd.DataFrame({"Al": [5], "Cr": [20]}), **route)
     assert ingot.hardness([], **route).empty
     weighed = ingot.properties({"Fe": 80, "Cr": 20}, units="wt", **route)
@@ -118,7 +118,7 @@ def test_a_table_keeps_its_index_and_gives_conditions():
 
 
 def test_errors_are_exceptions_and_failed_rows_a_warning():
-    with pytest.raises(ingot.Error, match="Xx") as caught:
+    with pytest.raises(ingot.InputError, match="Xx") as caught:
         ingot.hardness("CoXx")
     assert len(caught.value.table) == 1
     with pytest.warns(ingot.IncompleteWarning, match="2 of 3") as warned:
@@ -127,6 +127,10 @@ def test_errors_are_exceptions_and_failed_rows_a_warning():
     assert list(table.status == "ok") == [True, False, False]
     with pytest.raises(ingot.InputError, match="temperature"):
         ingot.calphad(CANTOR, temperature=-5)
+    with pytest.raises(ingot.InputError, match="amount of Fe"):
+        ingot.hardness({"Fe": -1, "Ni": 1})
+    with pytest.raises(ingot.InputError, match="^the DataFrame: no column is headed alloy"):
+        ingot.hardness(pd.DataFrame({"melt": ["a"], "note": ["b"]}))
     with pytest.raises(ValueError, match="shape"):
         ingot.hardness(np.ones((2, 3)), elements=["Co", "Ni"])
     with pytest.raises(ValueError, match="zero character"):

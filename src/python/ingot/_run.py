@@ -13,7 +13,7 @@ from typing import Any, Protocol
 import pandas as pd
 
 from . import _alloys, _library, _tables
-from ._library import Error, Handle, OptionType, Scope, c, call, decode
+from ._library import Error, Handle, InputError, OptionType, Scope, c, call, decode
 from ._options import options_of, spell
 from ._tables import Folder, Source
 from ._watch import Watch
@@ -125,6 +125,13 @@ def _as_command(
     return _take(made, watch) if made else None
 
 
+def _has_no_alloy(table: pd.DataFrame) -> bool:
+    """Whether no row could be read as an alloy."""
+    if table.empty or "alloy" not in table:
+        return False
+    return bool(table.filter(regex="^x_").isna().all(axis=None))
+
+
 def _failure_of(outcome: Outcome | None) -> Error | None:
     """An outcome without one good row is an error; a lesser flaw is a warning."""
     if outcome is None or outcome.verdict is None:
@@ -138,7 +145,8 @@ def _failure_of(outcome: Outcome | None) -> Error | None:
     if table is not None and outcome.failed_count < len(table):
         warnings.warn(message, IncompleteWarning, stacklevel=5)
         return None
-    failure = type(outcome.verdict)(message)
+    kind = InputError if table is not None and _has_no_alloy(table) else type(outcome.verdict)
+    failure = kind(message)
     failure.table = table
     return failure
 
@@ -198,11 +206,12 @@ def method(
     if isinstance(given, pd.DataFrame):
         pairs[Scope.ALLOYS].append(("table", folder.write(given)))
         given = []
-    if needs_command and isinstance(given, list):
-        every = _keep_result([pair for some in pairs.values() for pair in some], comm, folder)
-        outcome = _conclude(_stored(name, given, every, comm, folder), comm)
-    else:
-        outcome = _conclude(_in_memory(name, given, pairs, folder), None)
+    with folder.naming_tables():
+        if needs_command and isinstance(given, list):
+            every = _keep_result([pair for some in pairs.values() for pair in some], comm, folder)
+            outcome = _conclude(_stored(name, given, every, comm, folder), comm)
+        else:
+            outcome = _conclude(_in_memory(name, given, pairs, folder), None)
     if outcome is None or outcome.table is None:
         return None
     # So that a column can be assigned back to the caller's table.
@@ -223,7 +232,8 @@ def command(
     pairs = [pair for some in _spell_all(name, options, folder).values() for pair in some]
     if name in ("design", "merge"):
         pairs = _keep_result(pairs, comm, folder)
-    return _conclude(_stored(name, words, pairs, comm, folder), comm)
+    with folder.naming_tables():
+        return _conclude(_stored(name, words, pairs, comm, folder), comm)
 
 
 def table(

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import ctypes
 import itertools
 import os
+import re
 import shutil
 import tempfile
 import weakref
+from collections.abc import Iterator
 from ctypes import byref, c_char_p, c_size_t, c_uint64, c_void_p
 from typing import TYPE_CHECKING, Any, Union
 
@@ -16,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from . import _library
-from ._library import Handle, InputError, c, call, decode, encode
+from ._library import Error, Handle, InputError, c, call, decode, encode
 
 if TYPE_CHECKING:
     import xarray
@@ -51,6 +54,17 @@ class Folder:
             writer.writerow(table.columns)
             writer.writerows(zip(*columns))
         return path
+
+    @contextlib.contextmanager
+    def naming_tables(self) -> Iterator[None]:
+        """An error speaks of the caller's DataFrame, and not of the file that stood for it."""
+        try:
+            yield
+        except Error as error:
+            if self._path:
+                written = re.escape(self._path) + r"/table-\d+\.csv"
+                error.args = (re.sub(written, "the DataFrame", str(error)),)
+            raise
 
 
 def _cells(column: pd.Series) -> Any:
