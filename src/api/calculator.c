@@ -59,8 +59,7 @@ static ingot_status copy_options(ingot_calculator *self, const ingot_options *op
                 "alloys go to ingot_calculator_evaluate");
   INGOT_TRY(
       ingot_options_check(options, (const ingot_option *[]){self->method->options, NULL}, error));
-  INGOT_SCOPED(ingot_options_destroy) ingot_options *resolved = NULL;
-  INGOT_TRY(ingot_options_resolve(options, self->method->options, &resolved, error));
+  INGOT_RESOLVE(resolved, options, self->method->options);
   return ingot_options_copy(options, NULL, &self->options, error);
 }
 

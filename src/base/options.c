@@ -4,11 +4,9 @@
 #include "base/option_value.h"
 #include "base/text.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
   const char *name, *value;
@@ -111,49 +109,6 @@ const char *ingot_options_text(const ingot_options *options, const char *name) {
   return ingot_options_nth(options, name, 0);
 }
 
-ingot_status ingot_options_number(const ingot_options *options, const char *name, double lowest,
-                                  double highest, double *value, ingot_error *error) {
-  const char *text = ingot_options_text(options, name);
-  if (!text) return INGOT_OK;
-  double number;
-  INGOT_REQUIRE(ingot_text_number(text, &number) && number >= lowest && number <= highest,
-                INGOT_BAD_INPUT, "--%s: '%s' is not a number from %g to %g", name, text, lowest,
-                highest);
-  *value = number;
-  return INGOT_OK;
-}
-
-ingot_status ingot_options_integer(const ingot_options *options, const char *name, int64_t lowest,
-                                   int64_t highest, int64_t *value, ingot_error *error) {
-  const char *text = ingot_options_text(options, name);
-  if (!text) return INGOT_OK;
-  const int64_t largest_exact = (INT64_C(1) << 53) - 1;
-  if (highest > largest_exact) highest = largest_exact;
-  double number;
-  INGOT_REQUIRE(ingot_text_number(text, &number) && number == floor(number) &&
-                    number >= (double)lowest && number <= (double)highest,
-                INGOT_BAD_INPUT, "--%s: '%s' is not a whole number from %" PRId64 " to %" PRId64,
-                name, text, lowest, highest);
-  *value = (int64_t)number;
-  return INGOT_OK;
-}
-
-ingot_status ingot_options_choice(const ingot_options *options, const char *name,
-                                  const char *const *choices, int *value, ingot_error *error) {
-  const char *text = ingot_options_text(options, name);
-  if (!text) return INGOT_OK;
-  INGOT_BUFFER(known);
-  for (int i = 0; choices[i]; i++) {
-    if (strcasecmp(text, choices[i]) == 0) {
-      *value = i;
-      return INGOT_OK;
-    }
-    INGOT_TRY(ingot_buffer_print(&known, error, "%s%s", i ? ", " : "", choices[i]));
-  }
-  return INGOT_ERROR(INGOT_BAD_INPUT, "--%s: '%s' is not one of %s", name, text,
-                     ingot_buffer_text(&known));
-}
-
 static ingot_status spell_entries(const ingot_buffer *list, ingot_buffer *line,
                                   ingot_error *error) {
   size_t count;
@@ -237,14 +192,17 @@ const double *ingot_options_values(const ingot_options *options, const char *nam
   return value.numbers;
 }
 
-double ingot_options_value(const ingot_options *options, const char *name) {
+double ingot_options_value_or(const ingot_options *options, const char *name, double usual) {
   const ingot_option_value value = value_of(options, name);
-  return value.count ? value.numbers[0] : NAN;
+  return value.count ? value.numbers[0] : usual;
+}
+
+double ingot_options_value(const ingot_options *options, const char *name) {
+  return ingot_options_value_or(options, name, NAN);
 }
 
 int ingot_options_whole(const ingot_options *options, const char *name) {
-  const ingot_option_value value = value_of(options, name);
-  return value.count ? (int)value.numbers[0] : -1;
+  return (int)ingot_options_value_or(options, name, -1);
 }
 
 const char *ingot_options_canonical(const ingot_options *options, const char *name) {

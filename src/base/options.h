@@ -1,7 +1,5 @@
-/* Reading options. Once they are resolved against their declarations, the getters at the end give
- * checked values and defaults. The readers before them are for options whose limits or defaults
- * depend on other input: they leave `*value` alone when the option is absent, so it holds the
- * default on entry, and their messages name the option. */
+/* Reading options. Once they are resolved against their declarations, which hold their types,
+ * limits and defaults, the getters at the end give checked values. */
 #pragma once
 
 #include "base/arena.h"
@@ -9,6 +7,9 @@
 #include <ingot/options.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+/* The highest limit of a whole number: up to it, a double holds every one. */
+#define INGOT_OPTION_LARGEST_WHOLE 9007199254740991.
 
 /* NULL if `table`, which may be NULL, has none of that name. */
 const ingot_option *ingot_option_find(const ingot_option *table, const char *name);
@@ -31,17 +32,6 @@ bool ingot_options_has(const ingot_options *options, const char *name);
 const char *ingot_options_text(const ingot_options *options, const char *name);
 const char *ingot_options_nth(const ingot_options *options, const char *name, size_t n);
 
-ingot_status ingot_options_number(const ingot_options *options, const char *name, double lowest,
-                                  double highest, double *value, ingot_error *error);
-
-/* Takes 1e6 too. */
-ingot_status ingot_options_integer(const ingot_options *options, const char *name, int64_t lowest,
-                                   int64_t highest, int64_t *value, ingot_error *error);
-
-/* The index of the value in `choices` (ended by NULL), in any letter case. */
-ingot_status ingot_options_choice(const ingot_options *options, const char *name,
-                                  const char *const *choices, int *value, ingot_error *error);
-
 /* A copy without the option `except`, which may be NULL. Destroy it also when this fails. */
 ingot_status ingot_options_copy(const ingot_options *options, const char *except,
                                 ingot_options **copy, ingot_error *error);
@@ -55,6 +45,11 @@ ingot_status ingot_options_spell(const ingot_options *options, ingot_arena *aren
 ingot_status ingot_options_resolve(const ingot_options *given, const ingot_option *table,
                                    ingot_options **resolved, ingot_error *error);
 
+/* Declares `name` as those resolved options until its scope ends, or returns with the error. */
+#define INGOT_RESOLVE(name, given, table)                                                          \
+  INGOT_SCOPED(ingot_options_destroy) ingot_options *name = NULL;                                  \
+  INGOT_TRY(ingot_options_resolve(given, table, &(name), error))
+
 /* Of resolved options: the values of one that holds numbers, in its unit, or a choice's place
  * among the words. There are none without a default, and for @COLUMN. */
 const double *ingot_options_values(const ingot_options *options, const char *name, size_t *count);
@@ -62,7 +57,10 @@ const double *ingot_options_values(const ingot_options *options, const char *nam
 /* The first of those, or NaN. */
 double ingot_options_value(const ingot_options *options, const char *name);
 
-/* The same for a whole number or a choice, or -1. */
+/* The first, or `usual`: for a default that depends on other input. */
+double ingot_options_value_or(const ingot_options *options, const char *name, double usual);
+
+/* The first as a whole number or a choice, or -1. */
 int ingot_options_whole(const ingot_options *options, const char *name);
 
 /* Of the choice "on|off". */

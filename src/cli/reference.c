@@ -39,7 +39,7 @@ static void put_options(FILE *out, const ingot_option *options) {
     fputs(" | ", out);
     put_words(out, meaning);
     if (option->highest > option->lowest)
-      fprintf(out, "; from %g to %g", option->lowest, option->highest);
+      fprintf(out, "; from %.16g to %.16g", option->lowest, option->highest);
     fputs(" |\n", out);
   }
 }

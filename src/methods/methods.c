@@ -45,8 +45,7 @@ static ingot_status imply_space(const ingot_method *kind, const ingot_options *o
     if (strcmp(option->name, "units") != 0 && ingot_options_has(options, option->name))
       return INGOT_OK;
   ingot_composition alloy = {0};
-  INGOT_SCOPED(ingot_options_destroy) ingot_options *resolved = NULL;
-  INGOT_TRY(ingot_options_resolve(options, kind->options, &resolved, error));
+  INGOT_RESOLVE(resolved, options, kind->options);
   INGOT_TRY(kind->imply_alloy(resolved, &alloy, error));
   if (!alloy.element_count) return INGOT_OK;
   char name[INGOT_NAME_MAX_LENGTH + 1];

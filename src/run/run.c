@@ -23,7 +23,8 @@ const ingot_option ingot_run_options[] = {
      'o'},
     {"resume", NULL, "continue an interrupted run of the same command"},
     {"force", NULL, "replace existing files"},
-    {"group-size", "N", "ranks that share one alloy, where the method can use several"},
+    {"group-size", "N", "ranks that share one alloy, where the method can use several",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = INT_MAX},
     {0}};
 
 ingot_status ingot_run_read_options(const ingot_options *options, ingot_run_settings *settings,
@@ -33,9 +34,8 @@ ingot_status ingot_run_read_options(const ingot_options *options, ingot_run_sett
   settings->force = ingot_options_has(options, "force");
   INGOT_REQUIRE(settings->output || !settings->resume, INGOT_BAD_INPUT,
                 "--resume needs the run's -o FILE.h5");
-  int64_t group_size = 0;
-  INGOT_TRY(ingot_options_integer(options, "group-size", 1, INT_MAX, &group_size, error));
-  settings->group_size = (int)group_size;
+  INGOT_RESOLVE(resolved, options, ingot_run_options);
+  settings->group_size = (int)ingot_options_value_or(resolved, "group-size", 0);
   return INGOT_OK;
 }
 

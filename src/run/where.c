@@ -128,8 +128,7 @@ ingot_status ingot_where_create(const ingot_options *options, const ingot_table 
   for (size_t n = 0; n < ingot_options_count(options, "where"); n++)
     INGOT_TRY_AT(add_tests(self, ingot_options_nth(options, "where", n), error), "--where");
 
-  INGOT_SCOPED(ingot_options_destroy) ingot_options *resolved = NULL;
-  INGOT_TRY(ingot_options_resolve(options, ingot_where_options, &resolved, error));
+  INGOT_RESOLVE(resolved, options, ingot_where_options);
   if (ingot_options_whole(resolved, "rows") == ANY_ROW ||
       ingot_columns_find_role(given->columns, given->column_count, INGOT_ROLE_SERIES) < 0)
     return INGOT_OK;

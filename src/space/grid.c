@@ -2,6 +2,10 @@
  * each partial deal, which turns an index into its point one component at a time. */
 #include "space/mixture.h"
 
+/* In at.%. */
+static const double usual_step = 5;
+static const double finest_step = 0.01;
+
 enum { MOST_COUNTS = 8 * 1000 * 1000 };
 
 /* Counts stop here, far above any space that is run, and yet a row of them sums without overflow.
@@ -101,7 +105,10 @@ ingot_status ingot_grid_create(const ingot_options *options, ingot_space *space,
   INGOT_ALLOCATE(&mixture->arena, self, 1);
   mixture->plan = self;
   mixture->locate = locate;
-  INGOT_TRY(ingot_mixture_steps(options, 5, 0.01, space, &self->steps, error));
+  const double percent = ingot_options_value_or(options, "step", usual_step);
+  INGOT_REQUIRE(percent >= finest_step, INGOT_BAD_INPUT, "--step: a grid needs at least %g",
+                finest_step);
+  INGOT_TRY(ingot_mixture_steps(percent, space, &self->steps, error));
   INGOT_TRY(ingot_mixture_orders(options, mixture, space, &self->lowest_order, &self->highest_order,
                                  error));
   if (!ingot_options_has(options, "orders"))

@@ -142,10 +142,8 @@ ingot_status ingot_mixture_orders(const ingot_options *options, const ingot_mixt
   return ingot_notes_set(&space->notes, "orders", error, "%d-%d", *lowest, *highest);
 }
 
-ingot_status ingot_mixture_steps(const ingot_options *options, double usual, double finest,
-                                 ingot_space *space, int64_t *steps, ingot_error *error) {
-  double step = usual;
-  INGOT_TRY(ingot_options_number(options, "step", finest, 100, &step, error));
+ingot_status ingot_mixture_steps(double step, ingot_space *space, int64_t *steps,
+                                 ingot_error *error) {
   const double count = 100 / step;
   *steps = llround(count);
   INGOT_REQUIRE(fabs(count - (double)*steps) < 1e-3, INGOT_BAD_INPUT,

@@ -55,9 +55,9 @@ ingot_status ingot_mixture_orders(const ingot_options *options, const ingot_mixt
                                   ingot_space *space, int *lowest, int *highest,
                                   ingot_error *error);
 
-/* Reads a --step that divides 100, as the number of steps in the whole. */
-ingot_status ingot_mixture_steps(const ingot_options *options, double usual, double finest,
-                                 ingot_space *space, int64_t *steps, ingot_error *error);
+/* The number of steps in the whole, for a --step in at.%, which must divide 100. */
+ingot_status ingot_mixture_steps(double step, ingot_space *space, int64_t *steps,
+                                 ingot_error *error);
 
 /* Whether `text` is "LOW-HIGH", or one number for both. */
 bool ingot_range_read(const char *text, double *lowest, double *highest);

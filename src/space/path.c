@@ -21,10 +21,8 @@ ingot_status ingot_path_create(const ingot_options *options, ingot_space *space,
                                ingot_error *error) {
   ingot_mixture *mixture;
   INGOT_TRY(ingot_mixture_create(options, "path", 2, space, &mixture, error));
-  double to = 100;
-  double step = 1;
-  INGOT_TRY(ingot_options_number(options, "to", 0, 100, &to, error));
-  INGOT_TRY(ingot_options_number(options, "step", 1e-6, 100, &step, error));
+  const double to = ingot_options_value(options, "to");
+  const double step = ingot_options_value_or(options, "step", 1);
   INGOT_REQUIRE(step <= to, INGOT_BAD_INPUT,
                 "a --step of %g at.%% is longer than the path, which goes --to %g at.%%", step, to);
   path *self;

@@ -25,14 +25,10 @@ ingot_status ingot_sample_create(const ingot_options *options, ingot_space *spac
   INGOT_ALLOCATE(&mixture->arena, self, 1);
   mixture->plan = self;
   mixture->locate_many = locate_many;
-  int64_t count = 0;
-  int64_t seed = 0;
   INGOT_REQUIRE(ingot_options_has(options, "count"), INGOT_BAD_INPUT, "--random needs --count");
-  INGOT_TRY(ingot_options_integer(options, "count", 1, INGOT_SPACE_MAX_POINTS, &count, error));
-  INGOT_TRY(ingot_options_integer(options, "seed", 0, INT64_MAX, &seed, error));
-  space->size = (uint64_t)count;
-  self->seed = (uint64_t)seed;
+  space->size = (uint64_t)ingot_options_value(options, "count");
+  self->seed = (uint64_t)ingot_options_value(options, "seed");
   INGOT_TRY(ingot_sampler_prepare(&self->sampler, options, mixture, STEPS, space, error));
-  INGOT_TRY(ingot_notes_set(&space->notes, "count", error, "%" PRId64, count));
-  return ingot_notes_set(&space->notes, "seed", error, "%" PRId64, seed);
+  INGOT_TRY(ingot_notes_set(&space->notes, "count", error, "%" PRIu64, space->size));
+  return ingot_notes_set(&space->notes, "seed", error, "%" PRIu64, self->seed);
 }

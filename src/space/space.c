@@ -20,13 +20,17 @@ const ingot_option ingot_space_options[] = {
     INGOT_SHEET_OPTION,
     {"units", "molar|at|wt", "what the numbers in names or in a table mean"},
     {"path", "A,B", "from the first component towards the second"},
-    {"to", "AT%", "how much of the second component ends the path (default 100)"},
+    {"to", "AT%", "how much of the second component ends the path", .type = INGOT_OPTION_NUMBER,
+     .fallback = "100", .lowest = 0, .highest = 100},
     {"ternary", "A,B,C", "a triangle; a component is an element or any alloy"},
     {"grid", "A,B,...", "every mixture of the components on a grid"},
-    {"step", "AT%", "the spacing of a path or a ternary (default 1), or a grid (5)"},
+    {"step", "AT%", "the spacing of a path or a ternary (default 1), or a grid (5)",
+     .type = INGOT_OPTION_NUMBER, .lowest = 1e-6, .highest = 100},
     {"random", "A,B,...", "mixtures drawn uniformly"},
-    {"count", "N", "how many to draw"},
-    {"seed", "S", "the seed of the draws (default 0)"},
+    {"count", "N", "how many to draw", .type = INGOT_OPTION_INTEGER, .lowest = 1,
+     .highest = INGOT_SPACE_MAX_POINTS},
+    {"seed", "S", "the seed of the draws", .type = INGOT_OPTION_INTEGER, .fallback = "0",
+     .lowest = 0, .highest = INGOT_OPTION_LARGEST_WHOLE},
     {"orders", "3-5", "how many components a point of a grid or a draw has"},
     {"bounds", "5-35|Al=0-10,...", "limits in at.% on every element, or on some"},
     {"part", "I/N", "only the I-th of N equal parts, for a job array; `ingot merge` joins them"},
@@ -79,10 +83,10 @@ ingot_status ingot_space_read_units(const ingot_options *options, ingot_units *u
                                     ingot_error *error) {
   const char *text = ingot_options_text(options, "units");
   if (text && *text && !text[ingot_units_scan(text, units)]) return INGOT_OK;
-  int choice = -1;
-  INGOT_TRY(ingot_options_choice(options, "units", (const char *[]){"molar", "at", "wt", NULL},
-                                 &choice, error));
-  *units = (ingot_units)(INGOT_MOLAR + choice);
+  static const ingot_option declared[] = {{"units", "molar|at|wt", .type = INGOT_OPTION_CHOICE},
+                                          {0}};
+  INGOT_RESOLVE(resolved, options, declared);
+  *units = (ingot_units)(INGOT_MOLAR + ingot_options_whole(resolved, "units"));
   return INGOT_OK;
 }
 
@@ -149,7 +153,8 @@ static ingot_status create(MPI_Comm comm, const ingot_options *options, ingot_sp
   if (!chosen->create)
     return create_table(comm, ingot_options_text(options, "table"), request, space, error);
   INGOT_TRY(ingot_notes_set(&space->notes, "space", error, "%s", chosen->option));
-  INGOT_TRY(chosen->create(options, space, error));
+  INGOT_RESOLVE(resolved, options, ingot_space_options);
+  INGOT_TRY(chosen->create(resolved, space, error));
   INGOT_REQUIRE(space->size > 0, INGOT_BAD_INPUT, "%s has no point within the bounds at this step",
                 chosen->label);
   INGOT_REQUIRE(space->size <= INGOT_SPACE_MAX_POINTS, INGOT_BAD_INPUT,

@@ -1,6 +1,10 @@
 /* A triangle of three components, line by line from the edge without the third. */
 #include "space/mixture.h"
 
+/* In at.%. */
+static const double usual_step = 1;
+static const double finest_step = 0.001;
+
 typedef struct {
   int64_t steps;
   uint64_t *before; /* [line]: points on earlier lines */
@@ -28,7 +32,10 @@ ingot_status ingot_ternary_create(const ingot_options *options, ingot_space *spa
   INGOT_ALLOCATE(&mixture->arena, self, 1);
   mixture->plan = self;
   mixture->locate = locate;
-  INGOT_TRY(ingot_mixture_steps(options, 1, 0.001, space, &self->steps, error));
+  const double percent = ingot_options_value_or(options, "step", usual_step);
+  INGOT_REQUIRE(percent >= finest_step, INGOT_BAD_INPUT, "--step: a ternary needs at least %g",
+                finest_step);
+  INGOT_TRY(ingot_mixture_steps(percent, space, &self->steps, error));
   INGOT_ALLOCATE(&mixture->arena, self->before, self->steps + 1);
   INGOT_ALLOCATE(&mixture->arena, self->first, self->steps + 1);
   const double step = 1 / (double)self->steps;

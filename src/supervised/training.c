@@ -15,7 +15,8 @@
 const ingot_option ingot_training_options[] = {
     {"data", "FILE", "a table to learn from; may be given again", .repeats = true,
      .type = INGOT_OPTION_FILE},
-    {"seed", "S", "of the folds and the starting weights", .fallback = "1"},
+    {"seed", "S", "of the folds and the starting weights", .type = INGOT_OPTION_INTEGER,
+     .fallback = "1", .lowest = 0, .highest = INGOT_OPTION_LARGEST_WHOLE},
     {"output", "MODEL.h5", "the model file to write", 'o'},
     {"held-out", "FILE.h5", "keep the held-out predictions as a result file"},
     {"plot", "FILE", "draw the data and the held-out predictions: .png, .svg or .pdf"},
@@ -76,16 +77,15 @@ ingot_status ingot_training_run(MPI_Comm comm, const char *name, const ingot_tra
                                        trainer->options,
                                        trainer->reads_labelled ? ingot_labelled_options : NULL,
                                        NULL};
-  int64_t seed = 1;
   INGOT_TRY(ingot_options_check(options, known, error));
-  INGOT_TRY(ingot_options_integer(options, "seed", 0, INT64_MAX, &seed, error));
+  INGOT_RESOLVE(resolved, options, ingot_training_options);
   INGOT_SCOPED(free_training)
   ingot_training training = {.comm = comm,
                              .name = name,
                              .trainer = trainer,
                              .options = options,
                              .monitor = monitor,
-                             .seed = (uint64_t)seed,
+                             .seed = (uint64_t)ingot_options_value(resolved, "seed"),
                              .figure.options = options,
                              .report = report};
   INGOT_TRY(INGOT_ON_MASTER(comm, check_files(&training, error)));

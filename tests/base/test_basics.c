@@ -42,18 +42,23 @@ TEST(numbers_are_plain_decimals) {
 }
 
 TEST(options_are_checked_and_spelt_for_a_shell) {
-  static const ingot_option known[] = {{"count", "N"}, {"force"}, {0}};
+  static const ingot_option known[] = {
+      {"count", "N", .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = 1e9}, {"force"}, {0}};
   const ingot_option *const tables[] = {known, NULL};
   INGOT_SCOPED(ingot_options_destroy) ingot_options *options = NULL;
   assert_ok(ingot_options_create(&options, &test_error));
   assert_ok(ingot_options_add(options, "count", "1e6", &test_error));
   assert_ok(ingot_options_add(options, INGOT_ARGUMENT, "$(it's)", &test_error));
   assert_ok(ingot_options_check(options, tables, &test_error));
-  int64_t count = 0;
-  assert_ok(ingot_options_integer(options, "count", 1, INT64_MAX, &count, &test_error));
-  assert_int_equal(count, 1000000);
-  assert_refused(ingot_options_integer(options, "count", 1, 9, &count, &test_error),
-                 INGOT_BAD_INPUT, "--count");
+  INGOT_SCOPED(ingot_options_destroy) ingot_options *resolved = NULL;
+  assert_ok(ingot_options_resolve(options, known, &resolved, &test_error));
+  assert_int_equal(ingot_options_whole(resolved, "count"), 1000000);
+  assert_true(ingot_options_value_or(resolved, "absent", 7) == 7);
+  ingot_options_destroy(&resolved);
+  static const ingot_option narrow[] = {
+      {"count", "N", .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = 9}, {0}};
+  assert_refused(ingot_options_resolve(options, narrow, &resolved, &test_error), INGOT_BAD_INPUT,
+                 "--count");
   INGOT_SCRATCH(arena);
   const char *line;
   assert_ok(ingot_options_spell(options, &arena, &line, &test_error));

@@ -36,10 +36,11 @@ static ingot_status run(const ingot_api_call *call, ingot_outcome *outcome, ingo
   INGOT_SCOPED(ingot_result_close) ingot_result *result = NULL;
   const char *path = ingot_options_nth(options, INGOT_ARGUMENT, 1);
   INGOT_TRY(ingot_agree(call->comm, ingot_result_open(path, &result, error), error));
+  INGOT_RESOLVE(resolved, options, ingot_analysis_options);
   INGOT_SCOPED(ingot_analysis_free)
   ingot_analysis analysis = {.comm = call->comm,
                              .result = result,
-                             .options = options,
+                             .options = resolved,
                              .log = ingot_rank(call->comm) ? NULL : call->monitor->log};
   INGOT_TRY(ingot_analysis_run(ingot_options_text(options, INGOT_ARGUMENT), &analysis, error));
   return INGOT_ON_MASTER(call->comm, present(&analysis, outcome, error));

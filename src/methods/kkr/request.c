@@ -46,6 +46,17 @@ bool ingot_kkr_request_has_lattice(const ingot_kkr_request *request,
   return false;
 }
 
+/* hcp and L1(0) each have their own limits. */
+static ingot_status read_ratio(const ingot_options *options, double lowest, double highest,
+                               double *ratio, ingot_error *error) {
+  if (!ingot_options_has(options, "c-over-a")) return INGOT_OK;
+  *ratio = ingot_options_value(options, "c-over-a");
+  INGOT_REQUIRE(*ratio >= lowest && *ratio <= highest, INGOT_BAD_INPUT,
+                "--c-over-a: %g is not between %g and %g, as this lattice needs", *ratio, lowest,
+                highest);
+  return INGOT_OK;
+}
+
 static ingot_status read_lattices(const ingot_options *options, ingot_arena *arena,
                                   ingot_kkr_request *request, ingot_error *error) {
   const char **names;
@@ -69,13 +80,13 @@ static ingot_status read_lattices(const ingot_options *options, ingot_arena *are
   }
   if (ingot_kkr_request_has_lattice(request, INGOT_CRYSTAL_HCP)) {
     INGOT_REQUIRE(!four, INGOT_BAD_INPUT, "--sublattices: hcp has two, not four");
-    return ingot_options_number(options, "c-over-a", 1.3, 2, &request->c_over_a, error);
+    return read_ratio(options, 1.3, 2, &request->c_over_a, error);
   }
   INGOT_REQUIRE(!ingot_options_has(options, "c-over-a") ||
                     (ingot_kkr_request_has_lattice(request, INGOT_CRYSTAL_FCC) &&
                      request->sublattice_count == 2),
                 INGOT_BAD_INPUT, "--c-over-a needs hcp, or fcc with two sublattices");
-  return ingot_options_number(options, "c-over-a", 0.7, 1.4, &request->tetragonal, error);
+  return read_ratio(options, 0.7, 1.4, &request->tetragonal, error);
 }
 
 static ingot_status read_sublattices(const ingot_options *options, ingot_arena *arena,

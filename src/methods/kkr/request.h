@@ -11,7 +11,8 @@
   {"lattice", "fcc,bcc,hcp", "the lattices, a row for each; all if none is named"},                \
   {"a", "ANGSTROM", "the lattice constant, in place of the equilibrium",                           \
    .type = INGOT_OPTION_NUMBER, .unit = "angstrom", .lowest = 1.5, .highest = 10},                 \
-  {"c-over-a", "R", "the axial ratio of hcp, in place of the ideal one"},                          \
+  {"c-over-a", "R", "the axial ratio of hcp, in place of the ideal one",                           \
+   .type = INGOT_OPTION_NUMBER, .lowest = 0.7, .highest = 2},                                      \
   {"xc", "pbesol|pbe|lda", "the functional", .type = INGOT_OPTION_CHOICE, .fallback = "pbesol"},   \
   {"spin", "auto|none|fm|dlm", "the magnetic state; auto takes the lowest found",                  \
    .type = INGOT_OPTION_CHOICE, .fallback = "auto"},                                               \

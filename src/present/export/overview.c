@@ -162,8 +162,13 @@ ingot_status ingot_export_overview(const ingot_view *view, FILE *out, ingot_erro
     INGOT_TRY(print_statistics(view, out, error));
   }
   const char *caveat = ingot_result_note(result, "caveat");
-  if (caveat) {
-    ingot_text_show(out, caveat);
+  if (!caveat) return INGOT_OK;
+  INGOT_SCRATCH(scratch);
+  const char **lines;
+  size_t count;
+  INGOT_TRY(ingot_text_split(caveat, '\n', &scratch, &lines, &count, error));
+  for (size_t i = 0; i < count; i++) {
+    ingot_text_show(out, lines[i]);
     fputc('\n', out);
   }
   return INGOT_OK;

@@ -10,7 +10,8 @@ enum { BLOCK_CELLS = 1 << 17 };
 
 const ingot_option ingot_view_options[] = {
     {"sort", "COLUMN[:asc]", "order by a column, largest first; with :asc, smallest first"},
-    {"top", "N", "keep only the first N rows"},
+    {"top", "N", "keep only the first N rows", .type = INGOT_OPTION_INTEGER, .lowest = 1,
+     .highest = INGOT_OPTION_LARGEST_WHOLE},
     {"array", "NAME", "print each row's array of that name, such as dos, in place of the table"},
     {0}};
 
@@ -54,9 +55,10 @@ static ingot_status begin_reading(reading *self, ingot_error *error) {
                    "--sort");
   }
   self->sorted = order != NULL;
-  int64_t top = INT64_MAX;
-  INGOT_TRY(ingot_options_integer(options, "top", 1, INT64_MAX, &top, error));
-  self->shortlist.limit = (uint64_t)top;
+  INGOT_RESOLVE(resolved, options, ingot_view_options);
+  self->shortlist.limit = ingot_options_has(options, "top")
+                              ? (uint64_t)ingot_options_value(resolved, "top")
+                              : INT64_MAX;
 
   self->lines =
       (ingot_array_lines){.result = view->result, .name = ingot_options_text(options, "array")};

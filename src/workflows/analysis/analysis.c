@@ -5,23 +5,31 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_DRAWN = 1000000 };
+
 const ingot_option ingot_analysis_options[] = {
     {"where", "CONDITION", "only rows such as 'x_Al<0.2'; may be given again", .repeats = true},
     {"keep-outside", NULL, "also use rows whose in_domain is 0"},
-    {"count", "N", "rows drawn at random (default: 100000; 5000 for shap and pairs)"},
-    {"seed", "S", "of that draw (default 1)"},
+    {"count", "N", "rows drawn at random (default: 100000; 5000 for shap and pairs)",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = MOST_DRAWN},
+    {"seed", "S", "of that draw", .type = INGOT_OPTION_INTEGER, .fallback = "1", .lowest = 0,
+     .highest = INGOT_OPTION_LARGEST_WHOLE},
     {"show", "A,B", "the outputs to study; for pca, tsne and phase-triangle, what colours"},
     {"set", "NAME", "whose descriptors: phases, hardness or indent (default: the result's own)"},
     {"descriptors", "A,B", "pearson, pca, pairs: only these descriptors or columns"},
-    {"top", "N", "shap, pairs: how many features or pairs are listed and drawn"},
+    {"top", "N", "shap, pairs: how many features or pairs are listed and drawn",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = 10000},
     {"model", "FILE", "shap: the model behind the result, unless it is the built-in one"},
     {"background", "CONDITION", "shap: the rows to compare with, such as 'fcc>0.9'",
      .repeats = true},
-    {"background-count", "N", "shap: how many of them (default 50)"},
-    {"permutations", "N", "shap: orders a background row, with over 8 features (default 1)"},
+    {"background-count", "N", "shap: how many of them", .type = INGOT_OPTION_INTEGER,
+     .fallback = "50", .lowest = 1, .highest = 100000},
+    {"permutations", "N", "shap: orders a background row, with over 8 features",
+     .type = INGOT_OPTION_INTEGER, .fallback = "1", .lowest = 1, .highest = 10000},
     {"mark", "WHAT", "tsne: a condition, a table or an alloy to mark; may be given again",
      .repeats = true},
-    {"perplexity", "P", "tsne: the size of a neighbourhood (default 30)"},
+    {"perplexity", "P", "tsne: the size of a neighbourhood", .type = INGOT_OPTION_NUMBER,
+     .fallback = "30", .lowest = 2, .highest = 200},
     {0}};
 
 static const struct {

@@ -13,8 +13,8 @@ extern const ingot_option ingot_analysis_options[];
 typedef struct {
   MPI_Comm comm;
   const ingot_result *result;
-  const ingot_options *options;
-  FILE *log; /* for progress; may be NULL */
+  const ingot_options *options; /* resolved */
+  FILE *log;                    /* for progress; may be NULL */
 
   ingot_table table, summary;
   ingot_figure figure; /* its caption also says which rows were used */

@@ -12,18 +12,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DRAWN = 1000000 };
-
 void ingot_analysis_draw_free(ingot_analysis_draw *draw) {
   ingot_table_free(&draw->rows);
   ingot_arena_free(&draw->arena);
 }
 
 uint64_t ingot_analysis_seed(const ingot_analysis *analysis) {
-  int64_t seed = 1;
-  ingot_error checked_by_the_main_draw;
-  ingot_options_integer(analysis->options, "seed", 0, INT64_MAX, &seed, &checked_by_the_main_draw);
-  return (uint64_t)seed;
+  return (uint64_t)ingot_options_value(analysis->options, "seed");
 }
 
 static ingot_status list_conditions(const ingot_analysis *a, ingot_analysis_draw_request request,
@@ -167,13 +162,10 @@ ingot_status ingot_analysis_draw_rows(const ingot_analysis *analysis,
 ingot_status ingot_analysis_draw_main(ingot_analysis *analysis, size_t usual, size_t fewest,
                                       ingot_analysis_draw *draw, ingot_error *error) {
   ingot_figure *figure = &analysis->figure;
-  int64_t count = (int64_t)usual;
-  int64_t seed;
-  INGOT_TRY(ingot_options_integer(analysis->options, "seed", 0, INT64_MAX, &seed, error));
-  INGOT_TRY(ingot_options_integer(analysis->options, "count", (int64_t)fewest, MOST_DRAWN, &count,
-                                  error));
-  INGOT_TRY(ingot_analysis_draw_rows(
-      analysis, (ingot_analysis_draw_request){.count = (size_t)count}, draw, error));
+  const size_t count = (size_t)ingot_options_value_or(analysis->options, "count", (double)usual);
+  INGOT_REQUIRE(count >= fewest, INGOT_BAD_INPUT, "--count: this needs at least %zu rows", fewest);
+  INGOT_TRY(ingot_analysis_draw_rows(analysis, (ingot_analysis_draw_request){.count = count}, draw,
+                                     error));
   INGOT_REQUIRE(draw->eligible >= fewest, INGOT_BAD_INPUT,
                 "this needs at least %zu rows, and %" PRIu64 " qualify%s", fewest, draw->eligible,
                 draw->outside ? "; --keep-outside admits those outside the model's domain" : "");

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CLASSES = 8, FEWEST_ROWS = 20, MOST_DRAWN_PAIRS = 12 };
+enum { MOST_CLASSES = 8, FEWEST_ROWS = 20, USUAL_TOP = 6, MOST_DRAWN_PAIRS = 12 };
 
 typedef struct {
   size_t descriptors[2];
@@ -305,8 +305,7 @@ static ingot_status draw_pair(ingot_figure *figure, const study *s, const pair *
 
 ingot_status ingot_analysis_run_pairs(ingot_analysis *analysis, ingot_error *error) {
   INGOT_ANALYSIS_DRAW(draw);
-  int64_t top = 6;
-  INGOT_TRY(ingot_options_integer(analysis->options, "top", 1, 10000, &top, error));
+  const size_t top = (size_t)ingot_options_value_or(analysis->options, "top", USUAL_TOP);
   INGOT_TRY(ingot_analysis_draw_main(analysis, 5000, FEWEST_ROWS, &draw, error));
   INGOT_TRY(ingot_analysis_draw_describe(analysis, &draw, error));
   study s = {.rows = draw.rows.row_count, .fitted = draw.rows.row_count / 2};
@@ -314,7 +313,7 @@ ingot_status ingot_analysis_run_pairs(ingot_analysis *analysis, ingot_error *err
   INGOT_TRY(classify(analysis, &draw, &s, error));
   INGOT_TRY(prepare(analysis, &s, error));
   INGOT_TRY(try_pairs(&analysis->figure.arena, &s, error));
-  const size_t listed = (size_t)top < s.pair_count ? (size_t)top : s.pair_count;
+  const size_t listed = top < s.pair_count ? top : s.pair_count;
   INGOT_TRY(tabulate(&s, s.pair_count, INGOT_COUNT(class_columns), &analysis->table, error));
   INGOT_TRY(tabulate(&s, listed, 1, &analysis->summary, error));
   for (size_t i = 0; i < listed && i < MOST_DRAWN_PAIRS; i++)

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_ENUMERATED = 8, ALLOYS_A_JOB = 16, MOST_CONDITIONS = 16, MOST_VALUES = 200000000 };
+enum { USUAL_TOP = 15, MOST_TOP = 100 };
 
 typedef struct {
   ingot_analysis_shap shap;
@@ -41,12 +42,11 @@ static ingot_status choose_outputs(ingot_analysis *analysis, ingot_analysis_shap
 static ingot_status draw_background(ingot_analysis *analysis, task *t, ingot_error *error) {
   const char *conditions[MOST_CONDITIONS];
   const size_t count = ingot_options_count(analysis->options, "background");
-  int64_t rows = 50;
+  const size_t rows = ingot_options_whole(analysis->options, "background-count");
   INGOT_REQUIRE(count <= MOST_CONDITIONS, INGOT_BAD_INPUT, "too many of --background");
-  INGOT_TRY(ingot_options_integer(analysis->options, "background-count", 1, 100000, &rows, error));
   for (size_t n = 0; n < count; n++)
     conditions[n] = ingot_options_nth(analysis->options, "background", n);
-  const ingot_analysis_draw_request request = {.count = (size_t)rows,
+  const ingot_analysis_draw_request request = {.count = rows,
                                                .conditions = conditions,
                                                .condition_count = count,
                                                .stream = 1,
@@ -75,15 +75,14 @@ static ingot_status prepare(ingot_analysis *analysis, task *t, ingot_error *erro
   ingot_analysis_shap *shap = &t->shap;
   const ingot_analysis_explained *model = &shap->model;
   ingot_arena *arena = &shap->draw.arena;
-  int64_t top = 15;
-  int64_t permutations = 1;
-  INGOT_TRY(ingot_options_integer(analysis->options, "top", 1, 100, &top, error));
-  INGOT_TRY(
-      ingot_options_integer(analysis->options, "permutations", 1, 10000, &permutations, error));
+  const size_t top = (size_t)ingot_options_value_or(analysis->options, "top", USUAL_TOP);
+  const int permutations = ingot_options_whole(analysis->options, "permutations");
+  INGOT_REQUIRE(top <= MOST_TOP, INGOT_BAD_INPUT, "--top: shap draws at most %d features",
+                MOST_TOP);
   INGOT_TRY(ingot_analysis_explained_load(analysis, &shap->model, error));
   INGOT_TRY(ingot_analysis_draw_main(analysis, model->names.usual_count, 1, &shap->draw, error));
   INGOT_TRY(choose_outputs(analysis, shap, error));
-  shap->top = (size_t)top < model->names.feature_count ? (size_t)top : model->names.feature_count;
+  shap->top = top < model->names.feature_count ? top : model->names.feature_count;
   t->seed = ingot_analysis_seed(analysis);
   t->game = (ingot_shapley){.predict = model->explanation->predict,
                             .model = model->handle.model,

@@ -128,11 +128,11 @@ ingot_status ingot_analysis_run_tsne(ingot_analysis *analysis, ingot_error *erro
   const ingot_options *options = analysis->options;
   const size_t marks = ingot_options_count(options, "mark");
   INGOT_SCOPED(free_selection) selection s = {.count = 1};
-  ingot_tsne_settings settings = {
-      .perplexity = 0, .seed = ingot_analysis_seed(analysis), .progress = analysis->log};
+  ingot_tsne_settings settings = {.perplexity = ingot_options_value(options, "perplexity"),
+                                  .seed = ingot_analysis_seed(analysis),
+                                  .progress = analysis->log};
   ingot_analysis_variables colours = {0};
   INGOT_REQUIRE(marks <= MOST_MARKS, INGOT_BAD_INPUT, "at most %d of --mark", MOST_MARKS);
-  INGOT_TRY(ingot_options_number(options, "perplexity", 2, 200, &settings.perplexity, error));
   INGOT_TRY(ingot_analysis_draw_main(analysis, 100000, INGOT_TSNE_FEWEST, s.draws, error));
   s.sets[0].alloys = s.draws[0].alloys;
   if (ingot_options_has(options, "show")) {

@@ -10,7 +10,10 @@ enum { MOST_KEPT = 10000 };
 static const double seconds_per_row = 1e-6;
 
 static const ingot_option choosing_options[] = {
-    {"sort", "COLUMN[:asc]"}, {"top", "N"}, {"distinct", "AT%"}, {0}};
+    {"sort", "COLUMN[:asc]"},
+    {"top", "N", .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = MOST_KEPT},
+    {"distinct", "AT%", .type = INGOT_OPTION_NUMBER, .lowest = 0, .highest = 100},
+    {0}};
 
 typedef struct {
   ingot_space *space;
@@ -48,13 +51,12 @@ static ingot_status read_request(const ingot_options *options, ingot_where *wher
     INGOT_TRY_AT(
         ingot_shortlist_read_order(order, where, &request->column, &request->direction, error),
         "--sort");
-  int64_t count = 0;
-  double percent = -1;
-  INGOT_TRY(ingot_options_integer(options, "top", 1, MOST_KEPT, &count, error));
-  INGOT_TRY(ingot_options_number(options, "distinct", 0, 100, &percent, error));
+  INGOT_RESOLVE(resolved, options, choosing_options);
+  const size_t count = (size_t)ingot_options_value_or(resolved, "top", 0);
+  const double percent = ingot_options_value_or(resolved, "distinct", -1);
   INGOT_REQUIRE(count || (!order && percent < 0), INGOT_BAD_INPUT,
                 "--%s needs `top`, the number of alloys to keep", order ? "sort" : "distinct");
-  request->count = (size_t)count;
+  request->count = count;
   request->distance = percent / 100;
   return INGOT_OK;
 }

@@ -9,19 +9,21 @@
 #include <string.h>
 
 enum { MOST_PROPOSALS = 1000 };
-static const double usual_tolerance = 0.01;
 
 const ingot_option ingot_design_question_options[] = {
     {"elements", "A,B,...", "the elements to mix"},
     {"bounds", "5-35|Al=0-10,...", "limits in at.% on every element, or on some"},
-    {"max-elements", "K", "at most this many are present; 5-35 then holds for those"},
+    {"max-elements", "K", "at most this many are present; 5-35 then holds for those",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = INGOT_DESIGN_REGION_MOST_ELEMENTS},
     {"orders", "3-5", "the same with a lowest number too"},
-    {"step", "AT%", "the precision to which alloys are weighed out (default 0.1)"},
+    {"step", "AT%", "the precision to which alloys are weighed out", .type = INGOT_OPTION_NUMBER,
+     .fallback = "0.1", .lowest = 0.01, .highest = 100},
     {"maximize", "COLUMN", "an objective, such as hv, hv_low, entropy or calphad.fcc",
      .repeats = true},
     {"minimize", "COLUMN", "another; several give a Pareto front", .repeats = true},
     {"target", "fcc=0.5,...", "values to come near, as one objective", .repeats = true},
-    {"tolerance", "D", "within which a target counts as reached (default 0.01)"},
+    {"tolerance", "D", "within which a target counts as reached", .type = INGOT_OPTION_NUMBER,
+     .fallback = "0.01", .lowest = 0, .highest = 1e6},
     {"weights", "fcc=1,...", "add the objectives into one score, in place of a front"},
     {"require", "'fcc>0.97'", "a condition that every find meets", .repeats = true},
     {"extrapolate", NULL, "also accept alloys outside the models' domains"},
@@ -30,7 +32,8 @@ const ingot_option ingot_design_question_options[] = {
     {"measured", "FILE",
      "your own results, for hv, yield_mpa or any column that is named; may be given again",
      .repeats = true, .type = INGOT_OPTION_FILE},
-    {"propose", "N", "return the N alloys to make next, in place of the best ones"},
+    {"propose", "N", "return the N alloys to make next, in place of the best ones",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = MOST_PROPOSALS},
     {"model", "FILE", "a trained model in place of a built-in one; once for each", .repeats = true},
     {0}};
 
@@ -148,9 +151,6 @@ static bool was_given_a_file(const ingot_design_source *source, const ingot_opti
  */
 static ingot_status choose_checker(const ingot_options *options, ingot_design_question *question,
                                    ingot_error *error) {
-  INGOT_SCOPED(ingot_options_destroy) ingot_options *resolved = NULL;
-  INGOT_TRY(ingot_options_resolve(options, ingot_design_question_options, &resolved, error));
-  if (!ingot_options_is_on(resolved, "confirm")) return INGOT_OK;
   const ingot_design_sources *offered = &question->offered;
   for (const ingot_design_source *source = offered->all; source < offered->all + offered->count;
        source++) {
@@ -167,15 +167,13 @@ static ingot_status choose_checker(const ingot_options *options, ingot_design_qu
 static ingot_status bind_question(const ingot_options *options, const ingot_option *const *own,
                                   ingot_design_question *question, ingot_error *error) {
   question->stays_in_domain = !ingot_options_has(options, "extrapolate");
-  question->tolerance = usual_tolerance;
-  INGOT_TRY(ingot_options_number(options, "tolerance", 0, 1e6, &question->tolerance, error));
+  INGOT_RESOLVE(resolved, options, ingot_design_question_options);
+  question->tolerance = ingot_options_value(resolved, "tolerance");
   INGOT_REQUIRE(question->has[INGOT_DESIGN_TARGET] || !ingot_options_has(options, "tolerance"),
                 INGOT_BAD_INPUT, "--tolerance needs --target");
-  int64_t proposals = 0;
-  INGOT_TRY(ingot_options_integer(options, "propose", 1, MOST_PROPOSALS, &proposals, error));
-  question->proposal_count = (size_t)proposals;
+  question->proposal_count = (size_t)ingot_options_value_or(resolved, "propose", 0);
   INGOT_TRY(ingot_design_terms_find_sources(question, error));
-  INGOT_TRY(choose_checker(options, question, error));
+  if (ingot_options_is_on(resolved, "confirm")) INGOT_TRY(choose_checker(options, question, error));
   INGOT_TRY(
       ingot_design_sources_check_use(&question->offered, question->checker, options, own, error));
   INGOT_TRY(list_sources(question, error));
@@ -296,7 +294,7 @@ static ingot_status describe_source(const ingot_design_source *source, ingot_not
       const bool ends = *note->text && note->text[strlen(note->text) - 1] == '.';
       INGOT_TRY(ingot_buffer_print(&text, error, "%s: %s%s", source->kind->name, note->text,
                                    ends ? "" : "."));
-      INGOT_TRY(extend(notes, "caveat", " ", text.data, error));
+      INGOT_TRY(extend(notes, "caveat", "\n", text.data, error));
     } else if (strncmp(note->name, "main_", 5) != 0) {
       INGOT_TRY(ingot_buffer_print(&text, error, "%s.%s", source->kind->name, note->name));
       INGOT_TRY(ingot_notes_set(notes, text.data, error, "%s", note->text));

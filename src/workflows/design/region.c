@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "chem/elements.h"
+#include "workflows/design/question.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -33,24 +34,23 @@ static ingot_status translate(const ingot_options *options, ingot_options *plain
   INGOT_BUFFER(list);
   INGOT_TRY(spell_elements(ingot_options_text(options, "elements"), &list, error));
   INGOT_TRY(ingot_options_add(plain, "elements", ingot_buffer_text(&list), error));
-  static const char *const kept[] = {"bounds", "orders", "step"};
+  static const char *const kept[] = {"bounds", "orders"};
   for (size_t i = 0; i < INGOT_COUNT(kept); i++)
     if (ingot_options_has(options, kept[i]))
       INGOT_TRY(ingot_options_add(plain, kept[i], ingot_options_text(options, kept[i]), error));
-  int64_t most = 0;
-  INGOT_TRY(ingot_options_integer(options, "max-elements", 1, MOST, &most, error));
-  if (!most) return INGOT_OK;
+  if (!ingot_options_has(options, "max-elements")) return INGOT_OK;
   INGOT_REQUIRE(!ingot_options_has(options, "orders"), INGOT_BAD_INPUT,
                 "give either --max-elements or --orders");
   char orders[16];
-  snprintf(orders, sizeof orders, "1-%d", (int)most);
+  snprintf(orders, sizeof orders, "1-%d", ingot_options_whole(options, "max-elements"));
   return ingot_options_add(plain, "orders", orders, error);
 }
 
-ingot_status ingot_design_region_create(const ingot_options *options, ingot_design_region *region,
+ingot_status ingot_design_region_create(const ingot_options *given, ingot_design_region *region,
                                         ingot_error *error) {
   ingot_space *space = region->space = calloc(1, sizeof *space);
   INGOT_REQUIRE(space, INGOT_FAILED, "out of memory");
+  INGOT_RESOLVE(options, given, ingot_design_question_options);
   INGOT_SCOPED(ingot_options_destroy) ingot_options *plain = NULL;
   INGOT_TRY(ingot_options_create(&plain, error));
   INGOT_TRY(translate(options, plain, error));
@@ -59,7 +59,7 @@ ingot_status ingot_design_region_create(const ingot_options *options, ingot_desi
   INGOT_TRY(ingot_mixture_create(plain, "elements", 0, space, &mixture, error));
   region->count = space->element_count;
   int64_t steps;
-  INGOT_TRY(ingot_mixture_steps(plain, 0.1, 0.01, space, &steps, error));
+  INGOT_TRY(ingot_mixture_steps(ingot_options_value(options, "step"), space, &steps, error));
   return ingot_sampler_prepare(&region->sampler, plain, mixture, steps, space, error);
 }
 

@@ -19,21 +19,34 @@ enum { FEWEST_AFFORDED_SWARMS = 10, FEWEST_AFFORDED_DRAWS = 10000 };
 /* By which proposals differ in some element, so that each melt tells something new. */
 static const double proposals_distance = 0.05;
 
-static const char *const method_names[] = {"pso", "bayes", "random", NULL};
+enum { USUAL_SWARM_ITERATIONS = 20, USUAL_BAYES_ITERATIONS = 500, SLOW_BATCH = 4 };
+
+static const char *const method_names[] = {"pso", "bayes", "random"};
 
 const ingot_option ingot_design_settings_options[] = {
     {"method", "pso|bayes|random",
-     "swarms (default), or Bayesian (default for slow methods), or sampling"},
-    {"seed", "S", "of the search (default 0)"},
-    {"keep", "N", "the most finds to return"},
-    {"distance", "AT%", "by which any two finds differ in some element"},
-    {"swarms", "N", "pso: independent swarms (default 100)"},
-    {"particles", "N", "pso: alloys in a swarm (default 30)"},
-    {"per-swarm", "N", "pso with one objective: finds from each swarm (default 5)"},
-    {"iterations", "N", "pso: of a swarm (default 20); bayes: alloys after the starts (500)"},
-    {"starts", "N", "bayes: random alloys to begin with (default 20)"},
-    {"batch", "N", "bayes: alloys evaluated at once (default 1; 4 for slow methods)"},
-    {"count", "N", "random: alloys to draw (default 100000)"},
+     "swarms (default), or Bayesian (default for slow methods), or sampling",
+     .type = INGOT_OPTION_CHOICE},
+    {"seed", "S", "of the search", .type = INGOT_OPTION_INTEGER, .fallback = "0", .lowest = 0,
+     .highest = INGOT_OPTION_LARGEST_WHOLE},
+    {"keep", "N", "the most finds to return", .type = INGOT_OPTION_INTEGER, .lowest = 1,
+     .highest = MOST_FINDS},
+    {"distance", "AT%", "by which any two finds differ in some element",
+     .type = INGOT_OPTION_NUMBER, .lowest = 0, .highest = 100},
+    {"swarms", "N", "pso: independent swarms", .type = INGOT_OPTION_INTEGER, .fallback = "100",
+     .lowest = 1, .highest = 100000},
+    {"particles", "N", "pso: alloys in a swarm", .type = INGOT_OPTION_INTEGER, .fallback = "30",
+     .lowest = 2, .highest = 10000},
+    {"per-swarm", "N", "pso with one objective: finds from each swarm",
+     .type = INGOT_OPTION_INTEGER, .fallback = "5", .lowest = 1, .highest = MOST_FINDS},
+    {"iterations", "N", "pso: of a swarm (default 20); bayes: alloys after the starts (500)",
+     .type = INGOT_OPTION_INTEGER, .lowest = 0, .highest = 100000},
+    {"starts", "N", "bayes: random alloys to begin with", .type = INGOT_OPTION_INTEGER,
+     .fallback = "20", .lowest = 2, .highest = MOST_BAYES_TRIALS},
+    {"batch", "N", "bayes: alloys evaluated at once (default 1; 4 for slow methods)",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = MOST_BAYES_TRIALS},
+    {"count", "N", "random: alloys to draw", .type = INGOT_OPTION_INTEGER, .fallback = "100000",
+     .lowest = 1, .highest = INGOT_SPACE_MAX_POINTS},
     {0}};
 
 static ingot_status refuse_others(const ingot_options *options, ingot_design_method method,
@@ -52,13 +65,6 @@ static ingot_status refuse_others(const ingot_options *options, ingot_design_met
     INGOT_REQUIRE(uses[i].methods[method] || !ingot_options_has(options, uses[i].name),
                   INGOT_BAD_INPUT, "--%s does not go with --method %s", uses[i].name,
                   method_names[method]);
-  return INGOT_OK;
-}
-
-static ingot_status read_size(const ingot_options *options, const char *name, int64_t usual,
-                              int64_t lowest, int64_t highest, size_t *size, ingot_error *error) {
-  INGOT_TRY(ingot_options_integer(options, name, lowest, highest, &usual, error));
-  *size = (size_t)usual;
   return INGOT_OK;
 }
 
@@ -95,9 +101,10 @@ static bool replaces_surrogate(const ingot_design_question *question) {
 
 static ingot_status read_pso(const ingot_options *options, const ingot_design_question *question,
                              ingot_design_settings *self, ingot_error *error) {
-  INGOT_TRY(read_size(options, "swarms", 100, 1, 100000, &self->swarms, error));
-  INGOT_TRY(read_size(options, "particles", 30, 2, 10000, &self->particles, error));
-  INGOT_TRY(read_size(options, "iterations", 20, 1, 100000, &self->iterations, error));
+  self->swarms = ingot_options_whole(options, "swarms");
+  self->particles = ingot_options_whole(options, "particles");
+  self->iterations = (size_t)ingot_options_value_or(options, "iterations", USUAL_SWARM_ITERATIONS);
+  INGOT_REQUIRE(self->iterations > 0, INGOT_BAD_INPUT, "--iterations: a swarm needs at least 1");
   if (replaces_surrogate(question) && !ingot_options_has(options, "swarms"))
     self->swarms = affordable_swarms(self, question);
   self->evaluations = swarm_evaluations(self, question);
@@ -110,7 +117,7 @@ static ingot_status read_pso(const ingot_options *options, const ingot_design_qu
                   "--per-swarm does not go with a front; --keep limits that");
     return INGOT_OK;
   }
-  INGOT_TRY(read_size(options, "per-swarm", 5, 1, MOST_FINDS, &self->rule.per_swarm, error));
+  self->rule.per_swarm = ingot_options_whole(options, "per-swarm");
   self->rule.most = self->swarms * self->rule.per_swarm;
   return INGOT_OK;
 }
@@ -118,9 +125,9 @@ static ingot_status read_pso(const ingot_options *options, const ingot_design_qu
 static ingot_status read_bayes(const ingot_options *options, const ingot_design_question *question,
                                ingot_design_settings *self, ingot_error *error) {
   const bool slow = ingot_design_question_seconds(question) > batches_above_seconds;
-  INGOT_TRY(read_size(options, "starts", 20, 2, MOST_BAYES_TRIALS, &self->starts, error));
-  INGOT_TRY(read_size(options, "iterations", 500, 0, MOST_BAYES_TRIALS, &self->iterations, error));
-  INGOT_TRY(read_size(options, "batch", slow ? 4 : 1, 1, MOST_BAYES_TRIALS, &self->batch, error));
+  self->starts = ingot_options_whole(options, "starts");
+  self->iterations = (size_t)ingot_options_value_or(options, "iterations", USUAL_BAYES_ITERATIONS);
+  self->batch = (size_t)ingot_options_value_or(options, "batch", slow ? SLOW_BATCH : 1);
   self->evaluations = self->starts + self->iterations;
   INGOT_REQUIRE(self->evaluations <= MOST_BAYES_TRIALS, INGOT_BAD_INPUT,
                 "--starts and --iterations make %" PRIu64
@@ -133,23 +140,21 @@ static ingot_status read_bayes(const ingot_options *options, const ingot_design_
 
 static ingot_status read_random(const ingot_options *options, const ingot_design_question *question,
                                 ingot_design_settings *self, ingot_error *error) {
-  int64_t count = 100000;
-  INGOT_TRY(ingot_options_integer(options, "count", 1, INGOT_SPACE_MAX_POINTS, &count, error));
-  self->evaluations = (uint64_t)count;
+  (void)error;
+  self->evaluations = (uint64_t)ingot_options_value(options, "count");
   if (ingot_design_question_aims_at(question, question->at.margin)) self->rule.most = 100000;
   return INGOT_OK;
 }
 
-ingot_status ingot_design_settings_read(const ingot_options *options,
+ingot_status ingot_design_settings_read(const ingot_options *given,
                                         const ingot_design_question *question,
                                         ingot_design_settings *settings, ingot_error *error) {
-  int method = ingot_design_question_seconds(question) > bayes_above_seconds ? INGOT_DESIGN_BAYES
-                                                                             : INGOT_DESIGN_PSO;
-  int64_t seed = 0;
-  INGOT_TRY(ingot_options_choice(options, "method", method_names, &method, error));
-  INGOT_TRY(ingot_options_integer(options, "seed", 0, INT64_MAX, &seed, error));
+  INGOT_RESOLVE(options, given, ingot_design_settings_options);
+  const bool slow = ingot_design_question_seconds(question) > bayes_above_seconds;
+  const int method =
+      (int)ingot_options_value_or(options, "method", slow ? INGOT_DESIGN_BAYES : INGOT_DESIGN_PSO);
   *settings = (ingot_design_settings){.method = (ingot_design_method)method,
-                                      .seed = (uint64_t)seed,
+                                      .seed = (uint64_t)ingot_options_value(options, "seed"),
                                       .rule = {.most = 100, .distance = 0.01}};
   INGOT_TRY(refuse_others(options, settings->method, error));
   INGOT_TRY((method == INGOT_DESIGN_PSO     ? read_pso
@@ -166,11 +171,9 @@ ingot_status ingot_design_settings_read(const ingot_options *options,
                                        .proposes = true,
                                        .may_crowd = !ingot_options_has(options, "distance")};
   }
-  INGOT_TRY(read_size(options, "keep", (int64_t)rule->most, 1, MOST_FINDS, &rule->most, error));
+  rule->most = (size_t)ingot_options_value_or(options, "keep", (double)rule->most);
   if (rule->most > settings->evaluations) rule->most = settings->evaluations;
-  double distance = 100 * rule->distance;
-  INGOT_TRY(ingot_options_number(options, "distance", 0, 100, &distance, error));
-  rule->distance = distance / 100;
+  rule->distance = ingot_options_value_or(options, "distance", 100 * rule->distance) / 100;
   return INGOT_OK;
 }
 

@@ -9,14 +9,17 @@
 
 static const ingot_option training_options[] = {
     {"recipe", "default|paper|select",
-     "paper is the ensemble of Beniwal et al.; select repeats their search"},
+     "paper is the ensemble of Beniwal et al.; select repeats their search",
+     .type = INGOT_OPTION_CHOICE, .fallback = "default"},
     {"hardness", "COLUMN", "the column of Vickers hardness (default: HV, or one that says so)",
      .repeats = true},
     {"hardness-unit", "hv|gpa|mpa", "where the table does not say GPa or MPa"},
     {"yield-data", "FILE", "a table of yield strengths to learn from as well; may be given again",
      .repeats = true, .type = INGOT_OPTION_FILE},
-    {"folds", "system|random", "keep each set of elements in one fold (the default recipe's way)"},
-    {"effort", "FACTOR", "multiplies the steps of training (default 1)"},
+    {"folds", "system|random", "keep each set of elements in one fold (the default recipe's way)",
+     .type = INGOT_OPTION_CHOICE},
+    {"effort", "FACTOR", "multiplies the steps of training", .type = INGOT_OPTION_NUMBER,
+     .fallback = "1", .lowest = 0.001, .highest = 10},
     {"scope", "TEXT", "what the data are, for results to say: 'as-cast alloys'"},
     {"test", "FILE", "a table to score the finished model on; may be given again", .repeats = true,
      .type = INGOT_OPTION_FILE},
@@ -25,22 +28,18 @@ static const ingot_option training_options[] = {
 
 static const char *const recipes[] = {[INGOT_HARDNESS_RECIPE_DEFAULT] = "default",
                                       [INGOT_HARDNESS_RECIPE_PAPER] = "paper",
-                                      [INGOT_HARDNESS_RECIPE_SELECT] = "select",
-                                      NULL};
+                                      [INGOT_HARDNESS_RECIPE_SELECT] = "select"};
 
 static ingot_status read_settings(const ingot_training *training, ingot_hardness_settings *settings,
                                   ingot_error *error) {
-  const ingot_options *options = training->options;
-  static const char *const ways[] = {"random", "system", NULL};
-  int recipe = INGOT_HARDNESS_RECIPE_DEFAULT;
-  INGOT_TRY(ingot_options_choice(options, "recipe", recipes, &recipe, error));
-  *settings = ingot_hardness_recipe_settings((ingot_hardness_recipe)recipe);
-  int by_system = settings->by_system;
-
-  INGOT_TRY(ingot_options_choice(options, "folds", ways, &by_system, error));
-  settings->by_system = by_system;
+  INGOT_RESOLVE(options, training->options, training_options);
+  *settings =
+      ingot_hardness_recipe_settings((ingot_hardness_recipe)ingot_options_whole(options, "recipe"));
+  if (ingot_options_has(options, "folds"))
+    settings->by_system = ingot_options_whole(options, "folds") == 0;
   settings->seed = training->seed;
-  return ingot_options_number(options, "effort", .001, 10, &settings->effort, error);
+  settings->effort = ingot_options_value(options, "effort");
+  return INGOT_OK;
 }
 
 /* The same elements, each within half an at.%. */

@@ -4,7 +4,8 @@
 #include "methods/indent/training/parts.h"
 
 static const ingot_option training_options[] = {
-    {"recipe", "default|paper", "paper is the method of Mukherjee et al."},
+    {"recipe", "default|paper", "paper is the method of Mukherjee et al.",
+     .type = INGOT_OPTION_CHOICE, .fallback = "default"},
     {"hardness", "COLUMN", "the column of Vickers hardness (default: one that says so)",
      .repeats = true},
     {"hardness-unit", "hv|gpa|mpa", "where the table does not say GPa or MPa"},
@@ -56,10 +57,10 @@ static ingot_status train(ingot_training *training, ingot_error *error) {
   const bool studies = with_moduli || ingot_options_has(options, "study");
   INGOT_REQUIRE(!studies || !ingot_options_has(options, "csv"), INGOT_BAD_INPUT,
                 "--csv would replace the study's report; ask for one of the two");
-  int recipe = INGOT_INDENT_DEFAULT;
-  INGOT_TRY(ingot_options_choice(options, "recipe", ingot_indent_recipe_names, &recipe, error));
-  const ingot_indent_settings settings = {.recipe = (ingot_indent_recipe)recipe,
-                                          .seed = training->seed};
+  INGOT_RESOLVE(resolved, options, training_options);
+  const ingot_indent_settings settings = {
+      .recipe = (ingot_indent_recipe)ingot_options_whole(resolved, "recipe"),
+      .seed = training->seed};
   INGOT_TRY(ingot_indent_tables_read(training, false, &outcome.measured, error));
   INGOT_TRY(ingot_indent_tables_read(training, true, &outcome.moduli, error));
   INGOT_REQUIRE(!with_moduli || outcome.moduli.descriptors.rows >= INGOT_INDENT_LEAST_COMPOUNDS,

@@ -15,7 +15,8 @@
 #include <string.h>
 
 static const ingot_option training_options[] = {
-    {"recipe", "default|paper", "paper is the network of Vazquez et al., on 96 descriptors"},
+    {"recipe", "default|paper", "paper is the network of Vazquez et al., on 96 descriptors",
+     .type = INGOT_OPTION_CHOICE, .fallback = "default"},
     {"extra", "FILE", "more labels, for training alone; may be given again", .repeats = true,
      .type = INGOT_OPTION_FILE},
     {"test", "FILE", "labels that are only scored; may be given again", .repeats = true,
@@ -26,22 +27,28 @@ static const ingot_option training_options[] = {
     INGOT_SHEET_OPTION,
     {"domain", "Al=0-50,Nb=0-30", "where the labels' source can be trusted, in at.%"},
     {"source", "TEXT", "the source and its credit, which every result then names"},
-    {"epochs", "N", "passes over the data (default 120, or more for few rows; paper: 10000)"},
+    {"epochs", "N", "passes over the data (default 120, or more for few rows; paper: 10000)",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = 1000000},
     {"layers", "100r-100r", "the hidden layers; r is ReLU, q squareplus, s sigmoid"},
-    {"batch", "N", "rows a step, a multiple of 256; each 256 can use a rank (default 1024)"},
-    {"rate", "R", "the highest learning rate (default 0.008; paper: 0.02)"},
+    {"batch", "N", "rows a step, a multiple of 256; each 256 can use a rank (default 1024)",
+     .type = INGOT_OPTION_INTEGER, .lowest = INGOT_PHASES_SLICE, .highest = 65536},
+    {"rate", "R", "the highest learning rate (default 0.008; paper: 0.02)",
+     .type = INGOT_OPTION_NUMBER, .lowest = 1e-9, .highest = 1},
     {"tie-lines", "on|off",
      "also train on mixtures of each equilibrium's phases (default on; off for --recipe paper "
-     "and tests)"},
-    {"split", "random|medoids", "hold out single rows (default), or whole k-medoids clusters"},
-    {"folds", "K", "also cross-validate on the training and validation rows"},
-    {"up-to-order", "N", "train on alloys of up to N elements, and score on the others"},
+     "and tests)",
+     .type = INGOT_OPTION_CHOICE},
+    {"split", "random|medoids", "hold out single rows, or whole k-medoids clusters",
+     .type = INGOT_OPTION_CHOICE, .fallback = "random"},
+    {"folds", "K", "also cross-validate on the training and validation rows",
+     .type = INGOT_OPTION_INTEGER, .lowest = 2, .highest = 100},
+    {"up-to-order", "N", "train on alloys of up to N elements, and score on the others",
+     .type = INGOT_OPTION_INTEGER, .lowest = 1, .highest = 40},
     {"leave-out", "ELEMENT", "train without this element, and score on the alloys with it"},
     {"experiments", "FILE", "compare with the observed `phases` of annealed and wrought alloys",
      .type = INGOT_OPTION_FILE},
     {"beside", "FILE", "a solver's results for those alloys; may be given again", .repeats = true,
      .type = INGOT_OPTION_FILE},
-
     {0}};
 
 static const double seconds_between_checkpoints = 15;
@@ -55,7 +62,6 @@ typedef struct {
   bool uses_ties;
   double limits[INGOT_PHASES_MAX_ELEMENTS][2];
   ingot_phases_outcome outcome;
-
 } job;
 
 static void free_job(job *j) {
@@ -66,40 +72,31 @@ static void free_job(job *j) {
 }
 
 static ingot_status read_settings(job *j, ingot_error *error) {
-  static const char *const splits[] = {"random", "medoids", NULL};
-  const ingot_options *options = j->options;
+  INGOT_RESOLVE(options, j->options, training_options);
   const uint64_t seed = j->training->seed;
-  int64_t epochs = 0;
-  int64_t batch = 0;
-  int64_t order = 0;
-  int recipe = 0;
-  int split = 0;
-  double rate = 0;
-  INGOT_TRY(ingot_options_choice(options, "recipe", ingot_phases_recipes, &recipe, error));
-  INGOT_TRY(ingot_options_choice(options, "split", splits, &split, error));
-  INGOT_TRY(ingot_options_integer(options, "epochs", 1, 1000000, &epochs, error));
-  INGOT_TRY(ingot_options_integer(options, "batch", INGOT_PHASES_SLICE, 65536, &batch, error));
-  INGOT_TRY(ingot_options_integer(options, "folds", 2, 100, &j->fold_count, error));
-  INGOT_TRY(ingot_options_integer(options, "up-to-order", 1, 40, &order, error));
-  INGOT_TRY(ingot_options_number(options, "rate", 1e-9, 1, &rate, error));
+  const int recipe = ingot_options_whole(options, "recipe");
+  const bool by_medoids = ingot_options_whole(options, "split") == 1;
+  const int batch = (int)ingot_options_value_or(options, "batch", 0);
+  const int order = (int)ingot_options_value_or(options, "up-to-order", 0);
+  j->fold_count = (int64_t)ingot_options_value_or(options, "folds", 0);
   INGOT_REQUIRE(batch % INGOT_PHASES_SLICE == 0, INGOT_BAD_INPUT,
                 "--batch must be a multiple of %d", INGOT_PHASES_SLICE);
   /* A mixture of phases may lie among the rows that those tests withhold. */
-  int ties = recipe == INGOT_PHASES_DEFAULT && !split && !order;
-  INGOT_TRY(ingot_options_choice(options, "tie-lines", (const char *const[]){"off", "on", NULL},
-                                 &ties, error));
-  j->uses_ties = ties;
-  const char *layers = ingot_options_text(options, "layers");
+  j->uses_ties = ingot_options_has(options, "tie-lines")
+                     ? ingot_options_is_on(options, "tie-lines")
+                     : recipe == INGOT_PHASES_DEFAULT && !by_medoids && !order;
+  const char *layers = ingot_options_text(j->options, "layers");
   ingot_network network;
   if (layers) INGOT_TRY_AT(ingot_network_parse(layers, 1, &network, error), "--layers");
-  j->settings = (ingot_phases_settings){.recipe = recipe,
-                                        .seed = seed,
-                                        .hidden = layers,
-                                        .epochs = epochs,
-                                        .batch = batch,
-                                        .rate = rate};
+  j->settings =
+      (ingot_phases_settings){.recipe = recipe,
+                              .seed = seed,
+                              .hidden = layers,
+                              .epochs = (size_t)ingot_options_value_or(options, "epochs", 0),
+                              .batch = batch,
+                              .rate = ingot_options_value_or(options, "rate", 0)};
   j->outcome.split = (ingot_phases_split){
-      .by_medoids = split, .highest_order = (int)order, .left_out = -1, .seed = seed};
+      .by_medoids = by_medoids, .highest_order = order, .left_out = -1, .seed = seed};
   return INGOT_OK;
 }
 

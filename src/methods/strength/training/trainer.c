@@ -22,8 +22,10 @@ static const ingot_option training_options[] = {
      "a table of Vickers hardness to learn from as well; may be given again", .repeats = true,
      .type = INGOT_OPTION_FILE},
     {"solidus-alloys", "N",
-     "learn the solidus anew from so many alloys (default: keep the built-in model's)"},
-    {"effort", "FACTOR", "multiplies the steps of training (default 1)"},
+     "learn the solidus anew from so many alloys (default: keep the built-in model's)",
+     .type = INGOT_OPTION_INTEGER, .lowest = LEAST_SOLIDUS_ALLOYS, .highest = MOST_SOLIDUS_ALLOYS},
+    {"effort", "FACTOR", "multiplies the steps of training", .type = INGOT_OPTION_NUMBER,
+     .fallback = "1", .lowest = 0.001, .highest = 10},
     {0}};
 
 static void free_study(ingot_strength_study *study) {
@@ -99,13 +101,13 @@ static ingot_status deliver(ingot_strength_study *study, ingot_error *error) {
 }
 
 static ingot_status train(ingot_training *training, ingot_error *error) {
-  INGOT_SCOPED(free_study) ingot_strength_study study = {.training = training, .effort = 1};
+  INGOT_RESOLVE(options, training->options, training_options);
+  INGOT_SCOPED(free_study)
+  ingot_strength_study study = {.training = training,
+                                .effort = ingot_options_value(options, "effort")};
   INGOT_SCOPED(ingot_model_file_close) ingot_model_handle built_in = {0};
   ingot_strength_model *model = &study.model;
-  int64_t solidus_alloys = 0;
-  INGOT_TRY(ingot_options_number(training->options, "effort", 0.001, 10, &study.effort, error));
-  INGOT_TRY(ingot_options_integer(training->options, "solidus-alloys", LEAST_SOLIDUS_ALLOYS,
-                                  MOST_SOLIDUS_ALLOYS, &solidus_alloys, error));
+  const int solidus_alloys = ingot_options_whole(options, "solidus-alloys");
   INGOT_TRY(read_tables(&study, error));
   INGOT_TRY(ingot_training_begin(training, error));
   if (training->finished) return INGOT_OK;
