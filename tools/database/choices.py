@@ -86,6 +86,14 @@ L12_ABOVE_HULL = {  # the first is the majority
     6000: "NI-V NI-TA NI-HF NI-ZR CO-NB CO-MO NI-MO NI-W",
     9000: "NI-NB",
 }
+# Al-Fe orders fcc only to describe the carbide Fe₃AlC. Without carbon, that would turn ferritic
+# alloys of Fe, Al and Ni into γ′.
+L12_LEFT_OUT = "AL-FE"
+# The compilation, its phase, and the ternary systems whose γ′ is more than the sum of its bonds.
+L12_TERNARIES = ("mpea", "FCC_4SL", "AL-CR-NI")
+# The energy of A₃(B,C) with equal parts of B and C, above the mean of A₃B and A₃C. It is from
+# `ingot kkr --sublattices Ni,Ni,Ni,Al0.5Ti0.5 --lattice fcc --spin none` and its end members.
+L12_MIXING = {("NI", "AL", "TI"): -1950}
 
 # The Heusler phase X₂YZ is the mean of the B2 phases XY and XZ, and gains this share of the bcc
 # interaction enthalpy of its second neighbours Y and Z.

@@ -9,6 +9,7 @@ from itertools import combinations
 from pathlib import Path
 
 import choices
+import gamma_prime
 import ternary
 from assessment import Assessment
 from binary import Binary, atoms_only
@@ -122,6 +123,8 @@ def complete(
             ternary.complete_end_members(draft, name, mixing)
     ternary.add_published(draft, compilations)
     ternary.add_asymmetry(draft)
+    gamma_prime.add_published(draft, compilations)
+    gamma_prime.add_mixing(draft)
     ternary.add_heusler(draft, mixing)
 
 

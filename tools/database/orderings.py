@@ -67,8 +67,11 @@ def order_bcc(binary: Binary) -> None:
 def order_fcc(binary: Binary) -> None:
     source = binary.assessment.source
     own = next((p for p in source.phases.values() if p.name in ("FCC_4SL", "L12_FCC")), None)
-    if own not in binary.assessment.phases or binary.pair == ("AL", "FE"):
+    left_out = names_system(choices.L12_LEFT_OUT, binary.elements)
+    if own not in binary.assessment.phases or left_out:
         binary.guessed.append("FCC_L12")
+    if left_out:
+        return
     published = binary.metastable("FCC_L12") or ((source, own) if own else None)
     if published and any(binary.own(published[1])):
         first = next(binary.own(published[1]))

@@ -77,6 +77,9 @@ TEST(textbook_alloys_have_their_phases) {
                {"Fe2Nb", 1273, "LAVES_C14"},
                {"Ni3Al", 1273, "FCC_L12"},
                {"Ni82Al18", 1073, "FCC_A1 + FCC_L12"},
+               {"Ni86Al7Ti7", 1023, "FCC_A1 + FCC_L12"},
+               {"Fe71Al19Ni10", 1073, "BCC_A2 + BCC_B2"},
+               {"Fe68.3Al12.7Cr10Ni9", 973, "BCC_A2 + BCC_B2"},
                {"Ni2TiAl", 1273, "HEUSLER_L21"},
                {"Ti49Al51", 1273, "TIAL_L10"},
                {"Ti86Al10V4", 1073, "BCC_A2 + HCP_A3"},
@@ -96,6 +99,13 @@ TEST(the_parts_of_the_classes_follow_the_kind_of_order) {
   const ingot_calphad_equilibrium gamma = lab_solve(&lab, alloy("Ti49Al51"), 1273);
   assert_close(gamma.ordered, 1, 1e-9);
   assert_close(gamma.l12 + gamma.b2 + gamma.classes[INGOT_CALPHAD_CLASS_BCC], 0, 0);
+}
+
+/* By the assessment on four sublattices: Dupin, Ansara and Sundman, Calphad 25, 279. */
+TEST(chromium_raises_the_share_of_gamma_prime_as_assessed) {
+  assert_close(lab_solve(&lab, alloy("Ni81.5Al10Cr8.5"), 1073).l12, 0.1547, 0.002);
+  assert_close(lab_solve(&lab, alloy("Ni70Al10Cr20"), 1050).l12, 0.4300, 0.002);
+  assert_close(lab_solve(&lab, alloy("Ni75Al15Cr10"), 1350).l12, 0.2997, 0.002);
 }
 
 TEST(the_equiatomic_alloy_with_aluminium_freezes_as_two_bcc_phases) {
@@ -139,6 +149,7 @@ int main(void) {
       cmocka_unit_test(it_is_read_without_a_remark_or_a_guess_and_has_every_pair),
       cmocka_unit_test(textbook_alloys_have_their_phases),
       cmocka_unit_test(the_parts_of_the_classes_follow_the_kind_of_order),
+      cmocka_unit_test(chromium_raises_the_share_of_gamma_prime_as_assessed),
       cmocka_unit_test(the_equiatomic_alloy_with_aluminium_freezes_as_two_bcc_phases),
       cmocka_unit_test(compounds_melt_where_they_are_known_to),
       cmocka_unit_test(a_binary_melt_neither_freezes_on_heating_nor_returns_on_cooling)};
