@@ -219,6 +219,51 @@ TEST(every_simd_path_inverts_the_kkr_matrix) {
   }
 }
 
+/* Cells whose inversion keeps, exchanges and shifts sites, with a medium that has the symmetry and
+ * one that lacks it. */
+TEST(the_matrix_is_inverted_with_and_without_a_centre_of_inversion) {
+  const ingot_crystal_cell hcp = ingot_crystal_cell_of(INGOT_CRYSTAL_HCP, 0);
+  const ingot_crystal_cell b2 = ingot_crystal_cell_of(INGOT_CRYSTAL_B2, 0);
+  const ingot_crystal_cell cells[] = {ingot_crystal_cell_of(INGOT_CRYSTAL_FCC, 0),
+                                      hcp,
+                                      b2,
+                                      ingot_crystal_cell_doubled(&b2, 2),
+                                      {.vectors = {{1, 0, 0}, {0, 1, 0}, {0, 0, 2.5}},
+                                       .site_count = 3,
+                                       .positions = {{0, 0, 0}, {.5, .5, .3}, {.5, .5, .7}},
+                                       .sublattice = {0, 1, 1}}};
+  ingot_random random = ingot_random_stream(3, 0);
+  for (size_t trial = 0; trial < 2 * INGOT_COUNT(cells) * INGOT_SIMD_COUNT; trial++) {
+    const ingot_crystal_cell *cell = &cells[trial / 2 % INGOT_COUNT(cells)];
+    const ingot_simd path = trial / (2 * INGOT_COUNT(cells));
+    if (!ingot_simd_supported(path)) continue;
+    INGOT_SCRATCH(arena);
+    ingot_crystal crystal;
+    assert_ok(ingot_crystal_create(&arena, cell, 2.8 / ingot_crystal_cell_radius(cell, 1), 3,
+                                   &crystal, &test_error));
+    const int n = crystal.orbitals;
+    const int order = crystal.order;
+    double k[3];
+    for (int i = 0; i < 3; i++) k[i] = ingot_random_normal(&random);
+    const ingot_crystal_zone point = {.count = 1, .k = &k, .weights = (double[]){1}};
+    ingot_kkr_structure *structure =
+        structure_at(&arena, &crystal, 1, path, 0.7 + 0.003 * I, &point);
+    double complex *m = simple_medium(&arena, &crystal);
+    m[2] = 0.3 * (double)(trial % 2);
+    const double complex *tau = paths_of(&arena, structure, 1, m);
+    double complex *g = ingot_arena_allocate(&arena, order * order, sizeof *g);
+    ingot_kkr_structure_matrix(structure, 0, g);
+    for (int i = 0; i < order; i++)
+      for (int j = 0; j < order; j++) {
+        double complex product = 0;
+        for (int p = 0; p < order; p++)
+          product +=
+              ((p / n == i / n ? m[i * n + p % n] : 0) - g[i * order + p]) * tau[p * order + j];
+        assert_complex_close(product, i == j, 1e-7);
+      }
+  }
+}
+
 TEST(unfolding_gives_the_paths_of_the_whole_zone) {
   for (int lattice = INGOT_CRYSTAL_FCC; lattice <= INGOT_CRYSTAL_L10; lattice++) {
     INGOT_SCRATCH(arena);
@@ -256,6 +301,7 @@ int main(void) {
       cmocka_unit_test(structure_constants_do_not_depend_on_the_ewald_parameter),
       cmocka_unit_test(structure_constants_expand_the_free_green_function),
       cmocka_unit_test(every_simd_path_inverts_the_kkr_matrix),
+      cmocka_unit_test(the_matrix_is_inverted_with_and_without_a_centre_of_inversion),
       cmocka_unit_test(unfolding_gives_the_paths_of_the_whole_zone),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* The lattice sums of structure.c. Exponentials of lattice vectors are products of three powers,
- * and terms are added GROUP at a time, which keeps the sums in registers. */
+ * plane waves are added GROUP at a time, and neighbours a shell at a time. */
 #include "physics/crystal/geometry.h"
 #include "physics/kkr/scattering/lanes.h"
 #include "physics/kkr/scattering/structure_parts.h"
@@ -7,9 +7,11 @@
 #include <string.h>
 
 enum { GROUP = 4, REACH = INGOT_KKR_MAX_REACH };
+enum { MOST_IN_SHELL = 48, AT_ONCE = INGOT_KKR_HARMONICS_AT_ONCE };
+enum { VALUE, SLOPE }; /* by the energy */
 
 typedef struct {
-  lanes value, slope;
+  lanes parts[2];
 } entry;
 
 typedef struct {
@@ -19,6 +21,10 @@ typedef struct {
   ingot_doubles decays[3][2 * REACH + 1]; /* exp(-2 n k.b_j t0) */
   lanes scales[INGOT_KKR_MAX_PAIRS];      /* 4 pi exp((z - k^2) t0 - i k.offset) / volume */
 } batch;
+
+static int last_part(const ingot_kkr_structure *s) {
+  return s->with_slopes ? SLOPE : VALUE;
+}
 
 static void fill_turns(const ingot_kkr_structure *s, double (*k)[3], batch *b) {
   for (int j = 0; j < 3; j++) {
@@ -110,29 +116,24 @@ static void add_waves(const ingot_kkr_structure *s, const batch *b, const int in
     }
     q[g][3] = q[g][0] * q[g][0] + q[g][1] * q[g][1] + q[g][2] * q[g][2];
     const lanes pole = lanes_inverse(lanes_subtract(lanes_of(s->z), (lanes){q[g][3]}));
-    terms[g].value = lanes_weigh(gaussian, pole);
-    terms[g].slope = lanes_multiply(terms[g].value, lanes_subtract(lanes_of(s->split), pole));
+    terms[g].parts[VALUE] = lanes_weigh(gaussian, pole);
+    terms[g].parts[SLOPE] =
+        lanes_multiply(terms[g].parts[VALUE], lanes_subtract(lanes_of(s->split), pole));
   }
   fill_harmonics(&s->harmonics, q, y);
   for (int p = 0; p < s->pair_count; p++, d += s->harmonic_count) {
-    entry f[GROUP];
-    for (int g = 0; g < GROUP; g++) {
-      const lanes phase = lanes_of(s->pairs[p].phases[indices[g] < 0 ? 0 : indices[g]]);
-      const lanes scale = lanes_multiply(b->scales[p], phase);
-      f[g] = (entry){lanes_multiply(scale, terms[g].value), lanes_multiply(scale, terms[g].slope)};
-    }
-    for (int i = 0; !s->with_slopes && i < s->harmonic_count; i++) {
-      lanes sum = d[i].value;
-      for (int g = 0; g < GROUP; g++) sum = lanes_add(sum, lanes_weigh(y[i][g], f[g].value));
-      d[i].value = sum;
-    }
-    for (int i = 0; s->with_slopes && i < s->harmonic_count; i++) {
-      entry sum = d[i];
-      for (int g = 0; g < GROUP; g++) {
-        sum.value = lanes_add(sum.value, lanes_weigh(y[i][g], f[g].value));
-        sum.slope = lanes_add(sum.slope, lanes_weigh(y[i][g], f[g].slope));
+    lanes scales[GROUP];
+    for (int g = 0; g < GROUP; g++)
+      scales[g] = lanes_multiply(b->scales[p],
+                                 lanes_of(s->pairs[p].phases[indices[g] < 0 ? 0 : indices[g]]));
+    for (int part = VALUE; part <= last_part(s); part++) {
+      lanes f[GROUP];
+      for (int g = 0; g < GROUP; g++) f[g] = lanes_multiply(scales[g], terms[g].parts[part]);
+      for (int i = 0; i < s->harmonic_count; i++) {
+        lanes sum = lanes_load(&d[i].parts[part]);
+        for (int g = 0; g < GROUP; g++) sum = lanes_add(sum, lanes_weigh(y[i][g], f[g]));
+        lanes_store(sum, &d[i].parts[part]);
       }
-      d[i] = sum;
     }
   }
 }
@@ -163,38 +164,60 @@ static void sum_waves(const ingot_kkr_structure *s, const batch *b, entry *d) {
   add_waves(s, b, indices, d);
 }
 
-/* In the diagonal pair R stands for -R too, and Y_L(-R) = (-1)^l Y_L(R). */
-static void add_neighbours(const ingot_kkr_structure *s, const batch *b, const ingot_kkr_pair *pair,
-                           int first, entry *d) {
-  const ingot_kkr_neighbour *near[GROUP];
-  lanes phases[2][GROUP]; /* for even and odd l */
-  for (int g = 0; g < GROUP; g++) {
-    near[g] = &pair->neighbours[first + g < pair->used ? first + g : first];
-    const int *n = near[g]->n;
-    lanes phase = lanes_multiply(b->turns[0][REACH + n[0]], b->turns[1][REACH + n[1]]);
-    phase = first + g < pair->used ? lanes_multiply(phase, b->turns[2][REACH + n[2]]) : lanes_of(0);
-    phases[0][g] = pair == s->pairs ? (lanes){.re = 2 * phase.re} : phase;
-    phases[1][g] = pair == s->pairs ? (lanes){.im = 2 * phase.im} : phase;
+/* The neighbours from `first` on that are equally far, and so share their radial factors. */
+static int shell_size(const ingot_kkr_pair *pair, int first) {
+  const ingot_kkr_neighbour *near = pair->neighbours + first;
+  int count = 1;
+  while (count < MOST_IN_SHELL && first + count < pair->used && near[count].shares_radial) count++;
+  return count;
+}
+
+/* The sum of exp(i k.R) X^l Y_L(X) over a shell. */
+static void sum_shell(const ingot_kkr_structure *s, const batch *b, const ingot_kkr_neighbour *near,
+                      int count, lanes *sums) {
+  lanes phases[MOST_IN_SHELL];
+  for (int g = 0; g < count; g++) {
+    const int *n = near[g].n;
+    const lanes turn = lanes_multiply(b->turns[0][REACH + n[0]], b->turns[1][REACH + n[1]]);
+    lanes_store(lanes_multiply(turn, b->turns[2][REACH + n[2]]), &phases[g]);
   }
-  for (int l = 0; l <= s->harmonics.lmax; l++) {
-    entry f[GROUP];
-    for (int g = 0; g < GROUP; g++)
-      f[g] = (entry){lanes_multiply(phases[l % 2][g], lanes_of(near[g]->radial[l][0])),
-                     lanes_multiply(phases[l % 2][g], lanes_of(near[g]->radial[l][1]))};
-    for (int i = l * l; !s->with_slopes && i < (l + 1) * (l + 1); i++) {
-      lanes sum = d[i].value;
-      for (int g = 0; g < GROUP; g++)
-        sum = lanes_add(sum, lanes_scale(near[g]->harmonics[i], f[g].value));
-      d[i].value = sum;
-    }
-    for (int i = l * l; s->with_slopes && i < (l + 1) * (l + 1); i++) {
-      entry sum = d[i];
-      for (int g = 0; g < GROUP; g++) {
-        sum.value = lanes_add(sum.value, lanes_scale(near[g]->harmonics[i], f[g].value));
-        sum.slope = lanes_add(sum.slope, lanes_scale(near[g]->harmonics[i], f[g].slope));
+  for (int first = 0; first < s->harmonic_count; first += AT_ONCE) {
+    lanes held[AT_ONCE];
+    for (int i = 0; i < AT_ONCE; i++) held[i] = lanes_of(0);
+    for (int g = 0; g < count; g++)
+      for (int i = 0; i < AT_ONCE; i++)
+        held[i] = lanes_add(held[i], lanes_scale(near[g].harmonics[first + i], phases[g]));
+    for (int i = 0; i < AT_ONCE; i++) lanes_store(held[i], &sums[first + i]);
+  }
+}
+
+/* In the diagonal pair R stands for -R too, and Y_L(-R) = (-1)^l Y_L(R). */
+static void add_shell(const ingot_kkr_structure *s, const ingot_kkr_neighbour *near, bool diagonal,
+                      const lanes *sums, entry *d) {
+  for (int l = 0; l <= s->harmonics.lmax; l++)
+    for (int part = VALUE; part <= last_part(s); part++) {
+      const double complex radial = near->radial[l][part];
+      const lanes factor =
+          lanes_of(!diagonal ? radial
+                   : l % 2   ? __builtin_complex(-2 * cimag(radial), 2 * creal(radial))
+                             : 2 * radial);
+      for (int i = l * l; i < (l + 1) * (l + 1); i++) {
+        lanes *sum = &d[i].parts[part];
+        if (diagonal)
+          lanes_store(lanes_add(*sum, lanes_weigh(l % 2 ? sums[i].im : sums[i].re, factor)), sum);
+        else
+          lanes_store(lanes_plus_product(*sum, sums[i], factor), sum);
       }
-      d[i] = sum;
     }
+}
+
+static void sum_neighbours(const ingot_kkr_structure *s, const batch *b, const ingot_kkr_pair *pair,
+                           entry *d) {
+  lanes sums[INGOT_CRYSTAL_HARMONICS_MAX + AT_ONCE];
+  for (int first = 0, count; first < pair->used; first += count) {
+    count = shell_size(pair, first);
+    sum_shell(s, b, pair->neighbours + first, count, sums);
+    add_shell(s, pair->neighbours + first, pair == s->pairs, sums, d);
   }
 }
 
@@ -204,9 +227,9 @@ static void rescale(const ingot_kkr_structure *s, entry *d) {
   double complex scale = 1;
   for (int l = 0; l <= s->harmonics.lmax; l++, scale *= ratio)
     for (int i = l * l; i < (l + 1) * (l + 1); i++) {
-      d[i].value = lanes_multiply(lanes_of(scale), d[i].value);
-      d[i].slope = lanes_minus_product(lanes_multiply(lanes_of(scale), d[i].slope),
-                                       lanes_of(l * half_inverse), d[i].value);
+      d[i].parts[VALUE] = lanes_multiply(lanes_of(scale), d[i].parts[VALUE]);
+      d[i].parts[SLOPE] = lanes_minus_product(lanes_multiply(lanes_of(scale), d[i].parts[SLOPE]),
+                                              lanes_of(l * half_inverse), d[i].parts[VALUE]);
     }
 }
 
@@ -217,15 +240,14 @@ void INGOT_SIMD_NAME(ingot_kkr_ewald)(ingot_kkr_structure *structure) {
   batch b;
   for (int first = 0; first < s->count; first += LANES, d += size) {
     memset(d, 0, size * sizeof *d);
-    d[0] = (entry){lanes_of(s->on_site[0]), lanes_of(s->on_site[1])};
+    d[0] = (entry){{lanes_of(s->on_site[VALUE]), lanes_of(s->on_site[SLOPE])}};
     if (s->wave_limit > 0) {
       fill_decays(s, s->k + first, &b);
       sum_waves(s, &b, d);
     }
     fill_turns(s, s->k + first, &b);
     for (int p = 0; p < s->pair_count; p++) {
-      for (int i = 0; i < s->pairs[p].used; i += GROUP)
-        add_neighbours(s, &b, &s->pairs[p], i, d + p * s->harmonic_count);
+      sum_neighbours(s, &b, &s->pairs[p], d + p * s->harmonic_count);
       rescale(s, d + p * s->harmonic_count);
     }
   }

@@ -17,6 +17,16 @@ static inline lanes lanes_of(double complex value) {
   return (lanes){creal(value) - zero, cimag(value) - zero};
 }
 
+/* By members, since a whole struct may be copied in half vectors, which stalls the next load. */
+static inline lanes lanes_load(const lanes *source) {
+  return (lanes){source->re, source->im};
+}
+
+static inline void lanes_store(lanes value, lanes *target) {
+  target->re = value.re;
+  target->im = value.im;
+}
+
 static inline double complex lanes_get(const lanes *a, int lane) {
   return __builtin_complex(a->re[lane], a->im[lane]);
 }

@@ -2,6 +2,7 @@
  * zero, so Gauss-Jordan elimination needs no pivoting. */
 #include "physics/kkr/scattering/lanes.h"
 #include "physics/kkr/scattering/structure_parts.h"
+#include "physics/kkr/scattering/symmetric.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +20,8 @@ typedef struct {
   const ingot_kkr_structure *s;
   int order, stride, element_count;
   element elements[ELEMENTS];
-  lanes *a;
+  lanes *a, *spare;
+  ingot_kkr_symmetric symmetric;
 } matrix;
 
 static void prepare(const ingot_kkr_structure *s, matrix *x) {
@@ -28,6 +30,7 @@ static void prepare(const ingot_kkr_structure *s, matrix *x) {
   x->a = (lanes *)s->work;
   x->order = crystal->order;
   x->stride = crystal->order + 1;
+  x->spare = x->a + x->order * x->stride;
   x->element_count = 0;
   for (int t = 0; t < crystal->gaunt_count; t++) {
     const int to = crystal->gaunt[t].to;
@@ -146,7 +149,11 @@ static void pivot_among(const matrix *x, int pivot, int first, int end) {
     if (i != pivot) eliminate(x, x->a + i * x->stride, pivot, 1);
 }
 
-static void invert(const matrix *x) {
+static void invert(const matrix *x, int batch) {
+  if (x->symmetric.inversion) {
+    INGOT_SIMD_NAME(ingot_kkr_symmetric_invert)(&x->symmetric, batch, x->a, x->spare);
+    return;
+  }
   int first = 0;
   for (; first + BLOCK <= x->order; first += BLOCK) {
     for (int p = first; p < first + BLOCK; p++) pivot_among(x, p, first, first + BLOCK);
@@ -182,6 +189,7 @@ void INGOT_SIMD_NAME(ingot_kkr_paths)(ingot_kkr_structure *structure, const doub
   const int size = s->crystal->order * s->crystal->orbitals;
   matrix x;
   prepare(s, &x);
+  INGOT_SIMD_NAME(ingot_kkr_symmetric_plan)(s, m, &x.symmetric);
   int places[INGOT_CRYSTAL_MAX_SITES * INGOT_CRYSTAL_MAX_ORBITALS * INGOT_CRYSTAL_MAX_ORBITALS];
   int filled[INGOT_COUNT(places)];
   int filled_count = 0;
@@ -189,14 +197,14 @@ void INGOT_SIMD_NAME(ingot_kkr_paths)(ingot_kkr_structure *structure, const doub
     places[e] = place_of(&x, e);
     if (m[e] != 0) filled[filled_count++] = e;
   }
-  lanes *kept = x.a + x.order * x.stride;
+  lanes *kept = x.spare + x.order * x.stride;
   lanes lloyd = lanes_of(0);
   memset(kept, 0, s->kept_count * sizeof *kept);
   for (int first = 0, batch = 0; first < s->count; first += LANES, batch++) {
     assemble(&x, batch);
     for (const int *e = filled; e < filled + filled_count; e++)
       x.a[places[*e]] = lanes_subtract(x.a[places[*e]], lanes_of(m[*e]));
-    invert(&x);
+    invert(&x, batch);
     for (int lane = 0; paths && lane < LANES && first + lane < s->count; lane++)
       copy_lane(&x, lane, -1, paths + (size_t)(first + lane) * x.order * x.order);
     if (!sums) continue;
@@ -226,7 +234,8 @@ void INGOT_SIMD_NAME(ingot_kkr_invert)(ingot_kkr_structure *structure, const dou
     lanes *place = &x.a[place_of(&x, e)];
     *place = lanes_subtract(*place, lanes_of(m[e]));
   }
-  invert(&x);
+  INGOT_SIMD_NAME(ingot_kkr_symmetric_plan)(structure, m, &x.symmetric);
+  invert(&x, batch);
 }
 
 void INGOT_SIMD_NAME(ingot_kkr_matrix)(const ingot_kkr_structure *structure, int index,

@@ -11,9 +11,18 @@
 
 #include <math.h>
 
+/* The mesh is taken in runs of so many points, one stage of a step at a time: whole steps are such
+ * long chains of operations that the processor could not overlap them. */
+enum { RUN = 32 };
+
 typedef struct {
-  lanes b, c, inverse_b;
+  lanes b, c;
 } coefficients;
+
+/* The matrix [a, b; c, -a], and its square, which is a number. */
+typedef struct {
+  lanes a, b, c, square;
+} exponent;
 
 typedef struct {
   lanes p, q;
@@ -32,12 +41,15 @@ typedef struct {
   double inverse_c2;
 } equation;
 
-static inline coefficients coefficients_at(const equation *e, double r, double potential) {
+/* Returns 1 / b. */
+static inline lanes set_coefficients(const equation *e, double r, double potential,
+                                     coefficients *at) {
   const lanes excess = {r * (e->energy.re - potential), r * e->energy.im};
   const lanes b = {r + e->inverse_c2 * excess.re, e->inverse_c2 * excess.im};
   const lanes inverse = lanes_inverse(b);
-  return (coefficients){
-      .b = b, .c = lanes_subtract(lanes_weigh(e->barrier, inverse), excess), .inverse_b = inverse};
+  lanes_store(b, &at->b);
+  lanes_store(lanes_subtract(lanes_weigh(e->barrier, inverse), excess), &at->c);
+  return inverse;
 }
 
 static inline lanes weighted(double first, lanes a, double middle, lanes b, double last, lanes c) {
@@ -50,8 +62,8 @@ static inline lanes cubic(lanes x, double c0, double c1, double c2, double c3) {
   return lanes_plus_product(lanes_of(c0), x, lanes_plus_product(lanes_of(c1), x, inner));
 }
 
-static inline void fill_step(double h, const coefficients *from, const coefficients *half,
-                             const coefficients *to, lanes step[2][2]) {
+static inline void set_exponent(double h, const coefficients *from, const coefficients *half,
+                                const coefficients *to, exponent *x) {
   const double less = h * (1 - h) / 6;
   const double more = h * (1 + h) / 6;
   lanes a =
@@ -59,44 +71,68 @@ static inline void fill_step(double h, const coefficients *from, const coefficie
   a.re += h;
   const lanes b = weighted(more, from->b, 2 * h / 3, half->b, less, to->b);
   const lanes c = weighted(less, from->c, 2 * h / 3, half->c, more, to->c);
-  const lanes square = lanes_plus_product(lanes_multiply(a, a), b, c);
-  const lanes cosh = cubic(square, 1, 1 / 2., 1 / 24., 1 / 720.);
-  const lanes sinh = cubic(square, 1, 1 / 6., 1 / 120., 1 / 5040.);
-  step[0][0] = lanes_plus_product(cosh, sinh, a);
-  step[0][1] = lanes_multiply(sinh, b);
-  step[1][0] = lanes_multiply(sinh, c);
-  step[1][1] = lanes_minus_product(cosh, sinh, a);
+  lanes_store(a, &x->a);
+  lanes_store(b, &x->b);
+  lanes_store(c, &x->c);
+  lanes_store(lanes_plus_product(lanes_multiply(a, a), b, c), &x->square);
+}
+
+static inline void fill_step(const exponent *x, lanes step[2][2]) {
+  const lanes cosh = cubic(x->square, 1, 1 / 2., 1 / 24., 1 / 720.);
+  const lanes sinh = cubic(x->square, 1, 1 / 6., 1 / 120., 1 / 5040.);
+  lanes_store(lanes_plus_product(cosh, sinh, x->a), &step[0][0]);
+  lanes_store(lanes_multiply(sinh, x->b), &step[0][1]);
+  lanes_store(lanes_multiply(sinh, x->c), &step[1][0]);
+  lanes_store(lanes_minus_product(cosh, sinh, x->a), &step[1][1]);
 }
 
 /* The power law that the equation has at the first point, taken at z = 0. */
 static pair start(const ingot_kkr_sphere *sphere, equation e) {
   e.energy = lanes_of(0);
-  const coefficients at = coefficients_at(&e, sphere->mesh->r[0], sphere->potential[0]);
+  coefficients at;
+  set_coefficients(&e, sphere->mesh->r[0], sphere->potential[0], &at);
   pair y = {lanes_of(1), lanes_of(0)};
   for (int lane = 0; lane < LANES; lane++)
     y.q.re[lane] = (sqrt(fmax(1 + at.b.re[lane] * at.c.re[lane], 0)) - 1) / at.b.re[lane];
   return y;
 }
 
+/* The steps from `count` points on from `first`, and the weights of these and the next point. */
+static void fill_run(const ingot_kkr_sphere *sphere, const double *halfway, equation e, int first,
+                     int count, point *points) {
+  const double *r = sphere->mesh->r + first;
+  const double h = sphere->mesh->step;
+  const double half_ratio = exp(h / 2);
+  coefficients whole[RUN + 1];
+  coefficients half[RUN];
+  exponent exponents[RUN];
+  for (int i = 0; i <= count; i++) {
+    const lanes inverse = set_coefficients(&e, r[i], sphere->potential[first + i], &whole[i]);
+    lanes weight = lanes_weigh(e.inverse_c2 * e.barrier, lanes_multiply(inverse, inverse));
+    weight.re += 1;
+    lanes_store(weight, &points[first + i].weight);
+  }
+  for (int i = 0; i < count; i++)
+    set_coefficients(&e, r[i] * half_ratio, halfway[first + i], &half[i]);
+  for (int i = 0; i < count; i++)
+    set_exponent(h, &whole[i], &half[i], &whole[i + 1], &exponents[i]);
+  for (int i = 0; i < count; i++) fill_step(&exponents[i], points[first + i].step);
+}
+
 static void go_out(const ingot_kkr_sphere *sphere, const double *halfway, const equation *e,
                    point *points) {
-  const ingot_atom_radial *mesh = sphere->mesh;
-  const double half_ratio = exp(mesh->step / 2);
+  const int steps = sphere->mesh->count - 1;
   pair y = start(sphere, *e);
-  coefficients here = coefficients_at(e, mesh->r[0], sphere->potential[0]);
-  for (int i = 0;; i++) {
-    point *at = &points[i];
-    at->regular = y;
-    at->weight =
-        lanes_weigh(e->inverse_c2 * e->barrier, lanes_multiply(here.inverse_b, here.inverse_b));
-    at->weight.re += 1;
-    if (i + 1 == mesh->count) return;
-    const coefficients half = coefficients_at(e, mesh->r[i] * half_ratio, halfway[i]);
-    const coefficients next = coefficients_at(e, mesh->r[i + 1], sphere->potential[i + 1]);
-    fill_step(mesh->step, &here, &half, &next, at->step);
-    y = (pair){lanes_plus_product(lanes_multiply(at->step[0][0], y.p), at->step[0][1], y.q),
-               lanes_plus_product(lanes_multiply(at->step[1][0], y.p), at->step[1][1], y.q)};
-    here = next;
+  points[0].regular = y;
+  for (int first = 0; first < steps; first += RUN) {
+    const int count = steps - first < RUN ? steps - first : RUN;
+    fill_run(sphere, halfway, *e, first, count, points);
+    for (point *at = points + first; at < points + first + count; at++) {
+      y = (pair){lanes_plus_product(lanes_multiply(at->step[0][0], y.p), at->step[0][1], y.q),
+                 lanes_plus_product(lanes_multiply(at->step[1][0], y.p), at->step[1][1], y.q)};
+      lanes_store(y.p, &at[1].regular.p);
+      lanes_store(y.q, &at[1].regular.q);
+    }
   }
 }
 

@@ -21,9 +21,10 @@
 
 enum { TERMS = 72 };
 /* Terms are dropped below exp(-ewald_decay), or exp(-direct_decay) of the nearest neighbour's. */
-static const double ewald_decay = 25;
-static const double direct_decay = 18;
-static const double direct_above = 6; /* Im kappa x the neighbour distance */
+static const double ewald_decay = 21;
+static const double direct_decay = 16;
+static const double direct_above = 6;      /* Im kappa x the neighbour distance */
+static const double same_distance = 1e-12; /* bohr */
 static const double highest_energy = 5;
 static const double longest_split = 2.5;
 
@@ -88,7 +89,7 @@ static ingot_status list_neighbours(ingot_arena *arena, ingot_kkr_structure *s,
     *next = (ingot_kkr_neighbour){
         .n = {w.n[0], w.n[1], w.n[2]}, .x = {w.x[0], w.x[1], w.x[2]}, .length = w.length};
     widen(&s->neighbour_reach, w.n);
-    INGOT_ALLOCATE(arena, next->harmonics, s->harmonic_count);
+    INGOT_ALLOCATE(arena, next->harmonics, s->harmonic_count + INGOT_KKR_HARMONICS_AT_ONCE);
     ingot_crystal_harmonics_at(&s->harmonics, w.x, next->harmonics);
     if (w.length <= ewald_radius) {
       INGOT_ALLOCATE(arena, next->moments, s->harmonics.lmax + TERMS + 1);
@@ -97,6 +98,8 @@ static ingot_status list_neighbours(ingot_arena *arena, ingot_kkr_structure *s,
     next++;
   }
   qsort(pair->neighbours, pair->count, sizeof *pair->neighbours, by_distance);
+  for (next = pair->neighbours + 1; next < pair->neighbours + pair->count; next++)
+    next->shares_radial = next->length - next[-1].length < same_distance;
   INGOT_ALLOCATE(arena, pair->phases, s->wave_count);
   for (int g = 0; g < s->wave_count; g++)
     pair->phases[g] = cexp(-I * dot3(s->waves[g].g, pair->offset));
@@ -169,7 +172,7 @@ static ingot_status create(ingot_arena *arena, const ingot_crystal *crystal, int
   s->harmonics = ingot_crystal_harmonics_up_to(top);
   s->harmonic_count = (top + 1) * (top + 1);
   /* A plane wave costs more than a neighbour, so the cut favours real space. */
-  s->split = fmin(1.3 * pow(crystal->volume, 2. / 3) / (4 * M_PI), longest_split) / ewald;
+  s->split = fmin(1.6 * pow(crystal->volume, 2. / 3) / (4 * M_PI), longest_split) / ewald;
   INGOT_TRY(list_waves(arena, s, error));
   INGOT_TRY(list_pairs(arena, s, error));
   INGOT_TRY(list_kept(arena, s, error));
@@ -178,7 +181,8 @@ static ingot_status create(ingot_arena *arena, const ingot_crystal *crystal, int
   INGOT_ALLOCATE(arena, s->weights, room);
   INGOT_ALLOCATE(arena, s->d, room * s->pair_count * s->harmonic_count * 4);
   INGOT_ALLOCATE(arena, s->work,
-                 2 * INGOT_KKR_WIDEST * (crystal->order * (crystal->order + 1) + s->kept_count));
+                 2 * INGOT_KKR_WIDEST *
+                     (2 * crystal->order * (crystal->order + 1) + s->kept_count));
   *structure = s;
   return INGOT_OK;
 }
@@ -253,7 +257,7 @@ void ingot_kkr_structure_set_energy(ingot_kkr_structure *s, double complex z) {
     for (pair->used = 0; pair->used < pair->count; pair->used++) {
       ingot_kkr_neighbour *next = &pair->neighbours[pair->used];
       if (next->length > radius) break;
-      if (pair->used && next->length - next[-1].length < 1e-12)
+      if (next->shares_radial)
         memcpy(next->radial, next[-1].radial, sizeof next->radial);
       else if (direct)
         set_direct(s, next);

@@ -9,16 +9,18 @@
 
 enum {
   INGOT_KKR_MAX_PAIRS = INGOT_CRYSTAL_MAX_SITES * (INGOT_CRYSTAL_MAX_SITES - 1) + 1,
-  INGOT_KKR_MAX_REACH = 48, /* the largest lattice index in any sum */
-  INGOT_KKR_WIDEST = 8      /* lanes */
+  INGOT_KKR_MAX_REACH = 48,        /* the largest lattice index in any sum */
+  INGOT_KKR_HARMONICS_AT_ONCE = 5, /* whose sums stay in registers */
+  INGOT_KKR_WIDEST = 8             /* lanes */
 };
 
 /* X = R + r_t - r_s */
 typedef struct {
   int n[3];
   double x[3], length;
-  double *harmonics; /* X^l Y_L */
-  double *moments;   /* the integrals from which `radial` is summed (structure.c) */
+  bool shares_radial; /* with the neighbour before it, which is as far */
+  double *harmonics;  /* X^l Y_L, and zeros for a last group of them */
+  double *moments;    /* the integrals from which `radial` is summed (structure.c) */
   double complex
       radial[INGOT_CRYSTAL_HARMONICS_MAX_L + 1][2]; /* at this energy, and its z-derivative */
 } ingot_kkr_neighbour;
@@ -55,7 +57,7 @@ struct ingot_kkr_structure {
   int count;
   double (*k)[3], *weights;
   double *d;    /* [batch][pair][L][value, derivative][re, im][lane] */
-  double *work; /* one matrix and the kept sums, in lanes */
+  double *work; /* two matrices and the kept sums, in lanes */
 };
 
 /* The two halves of ingot_kkr_structure_compute. */

@@ -49,4 +49,4 @@ typedef void ingot_kkr_tails_total_kernel(ingot_kkr_tails *tails, double complex
                                           double complex *constants);
 INGOT_SIMD_DECLARE(ingot_kkr_tails_total_kernel, ingot_kkr_tails_total);
 
-enum { INGOT_KKR_TAILS_BLOCK = 4 }; /* orbitals that the kernel takes at once */
+enum { INGOT_KKR_TAILS_BLOCK = 2 }; /* orbitals that the kernel takes at once */

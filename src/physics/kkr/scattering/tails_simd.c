@@ -1,17 +1,17 @@
 /* The sums of tails.h, with one k in each lane. */
-#include "physics/kkr/scattering/lanes.h"
 #include "physics/kkr/scattering/structure_parts.h"
 #include "physics/kkr/scattering/tails.h"
+#include "physics/kkr/scattering/tiles.h"
 
 #include <string.h>
 
-enum { BLOCK = INGOT_KKR_TAILS_BLOCK };
+_Static_assert((int)TILE == INGOT_KKR_TAILS_BLOCK, "the columns need room for a whole tile");
 
 /* Each is [h][order], for the orbitals h of one site. */
 typedef struct {
   lanes *outward;   /* g from h to every scatterer */
   lanes *inward;    /* g from every scatterer to h */
-  lanes *scattered; /* weight x tau outward */
+  lanes *scattered; /* tau outward */
 } columns;
 
 /* D_L of a block is d[2 L]. */
@@ -56,42 +56,52 @@ static void fill_propagators(const ingot_kkr_tails *tails, int batch, int site, 
   }
 }
 
-/* The structure's work holds -tau. */
-static void scatter(const ingot_kkr_tails *tails, ingot_doubles weights, const columns *x) {
+/* The structure's work holds -tau. With an odd order, the last tile overlaps the one before. */
+static void scatter(const ingot_kkr_tails *tails, const columns *x) {
   const int order = tails->structure->crystal->order;
-  for (int h = 0; h < tails->high_count; h += BLOCK)
-    for (int i = 0; i < order; i++) {
-      const lanes *row = (const lanes *)tails->structure->work + i * (order + 1);
-      lanes sums[BLOCK];
-      for (int b = 0; b < BLOCK; b++) sums[b] = lanes_of(0);
-      for (int j = 0; j < order; j++)
-        for (int b = 0; b < BLOCK; b++)
-          sums[b] = lanes_minus_product(sums[b], row[j], x->outward[(h + b) * order + j]);
-      for (int b = 0; b < BLOCK; b++)
-        x->scattered[(h + b) * order + i] = lanes_weigh(weights, sums[b]);
-    }
+  const lanes_view minus_tau = {(lanes *)tails->structure->work, order + 1, 1};
+  const lanes_view outward = {x->outward, 1, order};
+  const lanes_view scattered = {x->scattered, 1, order};
+  for (int next = 0; next < order; next += TILE) {
+    const int i = next + TILE <= order ? next : order - TILE;
+    for (int h = 0; h < tails->high_count; h += TILE)
+      view_subtract_product(view_from(scattered, i, h), false, view_from(minus_tau, i, 0),
+                            view_from(outward, 0, h), order);
+  }
 }
 
-static void accumulate(const ingot_kkr_tails *tails, int site, const columns *x) {
+/* In several partial sums, since each addition would wait for the one before. */
+static lanes dot(const lanes *left, const lanes *right, int count) {
+  enum { CHAINS = 4 };
+  lanes sums[CHAINS];
+  int i = 0;
+  for (int c = 0; c < CHAINS; c++) sums[c] = lanes_of(0);
+  for (; i + CHAINS <= count; i += CHAINS)
+    for (int c = 0; c < CHAINS; c++)
+      sums[c] = lanes_plus_product(sums[c], left[i + c], right[i + c]);
+  for (; i < count; i++) sums[0] = lanes_plus_product(sums[0], left[i], right[i]);
+  return lanes_add(lanes_add(sums[0], sums[1]), lanes_add(sums[2], sums[3]));
+}
+
+static void accumulate(const ingot_kkr_tails *tails, int site, ingot_doubles weights,
+                       const columns *x) {
   const int order = tails->structure->crystal->order;
   const int n = tails->structure->crystal->orbitals;
   lanes *sum = (lanes *)tails->sums + site * tails->size;
   for (int h = 0; h < tails->high_count; h++)
     for (int i = 0; i < n; i++, sum++)
-      *sum = lanes_add(*sum, x->scattered[h * order + site * n + i]);
+      *sum = lanes_add(*sum, lanes_weigh(weights, x->scattered[h * order + site * n + i]));
   for (int p = 0; p < tails->pair_count; p++, sum++) {
     const lanes *left = x->inward + (tails->pairs[p].first - n) * order;
     const lanes *right = x->scattered + (tails->pairs[p].second - n) * order;
-    lanes product = *sum;
-    for (int i = 0; i < order; i++) product = lanes_plus_product(product, left[i], right[i]);
-    *sum = product;
+    *sum = lanes_add(*sum, lanes_weigh(weights, dot(left, right, order)));
   }
 }
 
 void INGOT_SIMD_NAME(ingot_kkr_tails_add)(ingot_kkr_tails *tails, const double complex *m) {
   ingot_kkr_structure *s = tails->structure;
   const int sites = s->crystal->cell.site_count;
-  const int room = (tails->high_count + BLOCK) * s->crystal->order;
+  const int room = (tails->high_count + TILE) * s->crystal->order;
   lanes *work = (lanes *)tails->work;
   const columns x = {.outward = work, .inward = work + room, .scattered = work + 2 * room};
   lanes *constants = (lanes *)tails->sums + sites * tails->size;
@@ -103,8 +113,8 @@ void INGOT_SIMD_NAME(ingot_kkr_tails_add)(ingot_kkr_tails *tails, const double c
     INGOT_SIMD_NAME(ingot_kkr_invert)(s, m, batch);
     for (int site = 0; site < sites; site++) {
       fill_propagators(tails, batch, site, &x);
-      scatter(tails, weights, &x);
-      accumulate(tails, site, &x);
+      scatter(tails, &x);
+      accumulate(tails, site, weights, &x);
     }
   }
 }

@@ -4,10 +4,15 @@
 #include "physics/kkr/petsc.h"
 #include "physics/kkr/scf/group.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Only about half of a contour's points are costly, so more teams would not all be busy. */
 enum { POINTS_A_TEAM = 4 };
+
+static const double full_weight = 0.3; /* Ry */
+static const double most_leniency = 30;
+static const double loosest_lenient = 1e-3;
 
 static int team_size(const ingot_kkr_state *state, int ranks, int count) {
   int size = state->settings.zone_ranks;
@@ -157,19 +162,27 @@ static void sum_lattice(ingot_kkr_green *green, double complex z,
                               share->end - share->begin);
 }
 
+/* The costly points beside the Fermi level weigh little in an integral, so their media may be the
+ * less converged. A point that is no part of an integral has no weight. */
+static double tolerance_at(const ingot_kkr_point *point, double tolerance) {
+  const double weight = cabs(point->weight);
+  const double leniency = weight > 0 ? fmin(full_weight / weight, most_leniency) : 1;
+  return fmax(tolerance, fmin(leniency * tolerance, loosest_lenient));
+}
+
 ingot_status ingot_kkr_green_solve(ingot_kkr_green *green, const ingot_kkr_point *points,
                                    double tolerance, bool warm, ingot_error *error) {
   const ingot_kkr_state *state = green->state;
   ingot_status status = ingot_kkr_green_prepare(green, points, error);
   if (status == INGOT_OK) status = scatter(green, points, error);
   INGOT_TRY(ingot_agree(green->team, status, error));
-  const ingot_kkr_cpa cpa = {.tolerance = tolerance,
-                             .max_iterations = state->settings.max_cpa_iterations,
-                             .warm = warm,
-                             .comm = green->team};
   const int together = state->alloy.spin == INGOT_KKR_DLM ? 2 : 1;
   for (int i = 0; i < green->count; i++) {
     const double complex z = points[green->points[i]].z;
+    const ingot_kkr_cpa cpa = {.tolerance = tolerance_at(&points[green->points[i]], tolerance),
+                               .max_iterations = state->settings.max_cpa_iterations,
+                               .warm = warm,
+                               .comm = green->team};
     sum_lattice(green, z, green->zone_of[i]);
     for (int spin = 0; spin < state->spins; spin += together)
       INGOT_TRY_AT(solve_medium(green, i, spin, together, &cpa, error),

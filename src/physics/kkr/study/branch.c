@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { NEAR = 8, MOST_WALKED = 22, MOST_FAILURES = 4, MOST_FAILURES_AT_FIRST = 2 };
+static const double same_state = 1e-6; /* Ry */
 
 void ingot_study_branch_begin_pass(ingot_study_branch *branch, const ingot_kkr_settings *settings) {
   const ingot_study_branch_point *lowest = ingot_study_branch_lowest(branch);
@@ -124,6 +125,20 @@ static int next_side(const ingot_study_branch *branch, int side) {
   return below < side ? -1 : c.count - below < side;
 }
 
+/* From a state that an earlier branch has, and downhill of all its own, a walk could only follow
+ * that branch. */
+static bool joins_earlier(ingot_study_branch *branch, const ingot_study_branch_point *point) {
+  if (point != ingot_study_branch_lowest(branch)) return false;
+  for (const ingot_study_branch *other = branch->earliest; other && other < branch; other++) {
+    if (other->alloy.spin != branch->alloy.spin || other->pass != branch->pass) continue;
+    for (const ingot_study_branch_point *p = other->points; p < other->points + other->count; p++)
+      if (p->entry.status == INGOT_OK && p->entry.a == point->entry.a &&
+          fabs(p->entry.result.energy - point->entry.result.energy) < same_state)
+        return true;
+  }
+  return false;
+}
+
 ingot_status ingot_study_branch_walk(ingot_study_branch *branch, double a, double step, int side,
                                      ingot_error *error) {
   int low = 0;
@@ -136,8 +151,10 @@ ingot_status ingot_study_branch_walk(ingot_study_branch *branch, double a, doubl
     branch->collapsed = point->entry.status == INGOT_OK && point->order == INGOT_STUDY_ORDER_NONE &&
                         branch->needs_moment_above > 0 &&
                         point->entry.a > branch->needs_moment_above;
+    branch->joined = joins_earlier(branch, point);
     const int direction = next_side(branch, side);
-    if (!direction || branch->collapsed || point->entry.status == INGOT_BAD_INPUT ||
+    if (!direction || branch->collapsed || branch->joined ||
+        point->entry.status == INGOT_BAD_INPUT ||
         failures == (failures == walked ? MOST_FAILURES_AT_FIRST : MOST_FAILURES))
       break;
     const int stride = side == 1 && walked > NEAR ? 3 : 1;

@@ -14,7 +14,7 @@ typedef struct {
   ingot_kkr_state *state; /* NULL if it failed or was read back */
 } ingot_study_branch_point;
 
-typedef struct {
+typedef struct ingot_study_branch {
   ingot_study_journal *journal;
   ingot_study_magnetic_start start;
   ingot_kkr_alloy alloy;
@@ -29,6 +29,11 @@ typedef struct {
 
   double needs_moment_above; /* a walk ends where the moments vanish at a larger `a` than this */
   bool collapsed;            /* ... as they did */
+
+  /* A walk also ends where it meets a branch from this one up to itself, in one array; or NULL. */
+  const struct ingot_study_branch *earliest;
+  bool joined; /* ... as it did */
+
   int count;
   ingot_study_branch_point points[INGOT_STUDY_BRANCH_MAX_POINTS];
 } ingot_study_branch;

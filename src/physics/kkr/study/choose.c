@@ -41,13 +41,26 @@ static ingot_status follow(const ingot_study_search *search, ingot_study_branch 
     return INGOT_OK;
   }
   INGOT_TRY(ingot_study_branch_walk(branch, a, coarse_step, 1, error));
-  if (branch->collapsed) return INGOT_OK;
+  if (branch->collapsed || branch->joined) return INGOT_OK;
   ingot_study_eos eos;
   found->failed = !ingot_study_branch_fit(branch, 1, &eos);
   if (!found->failed) {
     found->a = ingot_crystal_cell_a(&branch->alloy.cell, eos.volume);
     found->energy = eos.energy;
   }
+  return INGOT_OK;
+}
+
+/* Moments that vanish beside the minimum bend the curve, whose fit then seems lower than the
+ * non-magnetic one. The coarse mesh tells that at a fraction of the full one's cost. */
+static ingot_status drop_if_not_magnetic(candidate *found, ingot_error *error) {
+  ingot_study_branch *branch = found->branch;
+  if (isinf(found->energy) || ingot_study_branch_lowest(branch)->order != INGOT_STUDY_ORDER_NONE)
+    return INGOT_OK;
+  INGOT_TRY(ingot_study_branch_sample(branch, found->a, error));
+  const ingot_study_branch_point *point = ingot_study_branch_last(branch);
+  if (point->entry.status == INGOT_OK && point->order == INGOT_STUDY_ORDER_NONE)
+    found->energy = INFINITY;
   return INGOT_OK;
 }
 
@@ -83,10 +96,13 @@ static ingot_status survey(ingot_study_search *search, double a, candidate *cand
     const int n = search->branch_count;
     ingot_study_branch *branch = open_branch(search, start);
     branch->seed = seed ? seed->state : NULL;
+    branch->earliest = search->branches;
     branch->needs_moment_above = candidates[0].failed ? 0 : candidates[0].a * exp(coarse_step / 2);
     INGOT_TRY(follow(search, branch, candidates[0].a * exp(expansion), &candidates[n], error));
     branch->needs_moment_above = 0;
+    branch->earliest = NULL;
     if (repeats(candidates, n)) candidates[n].energy = INFINITY;
+    if (!candidates[0].failed) INGOT_TRY(drop_if_not_magnetic(&candidates[n], error));
   }
   return INGOT_OK;
 }

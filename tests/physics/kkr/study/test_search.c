@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { CR = 24, MN, FE, NB = 41 };
+enum { CR = 24, MN, FE, CO, NB = 41 };
 
 /* A Birch-Murnaghan lattice. Moments appear above `onset` times its volume and gain energy in
  * proportion to the excess squared, which stays convex. */
@@ -123,6 +123,19 @@ TEST(manganese_is_tried_both_ways) {
   assert_true(outcome.result.species[0][1].moment > 0 && outcome.result.species[0][2].moment < 0);
 }
 
+TEST(a_start_that_meets_an_earlier_one_is_not_followed_further) {
+  ingot_study study = set_up(FE, 1);
+  world.onset = 0.7;
+  world.gains[1] = 0.02;
+  study.alloy.sublattices[0] = (ingot_kkr_sublattice){2, {{FE, 0.8}, {CO, 0.2}}};
+  const double energy = run(&study).result.energy;
+  const int with_one_start = world.calls;
+  world.calls = 0;
+  study.alloy.sublattices[0].species[1].z = MN;
+  assert_close(run(&study).result.energy, energy, 1e-7);
+  assert_in_range(world.calls, with_one_start + 1, with_one_start + 2);
+}
+
 /* Mn turns parallel to Fe under compression, which is the lower state, and never turns back. */
 static ingot_status model_with_memory(const ingot_kkr_alloy *alloy, ingot_kkr_result *result,
                                       ingot_error *error) {
@@ -231,6 +244,7 @@ int main(void) {
       cmocka_unit_test(the_lowest_magnetic_state_wins),
       cmocka_unit_test(moments_beyond_the_minimum_leave_the_modulus_alone),
       cmocka_unit_test(manganese_is_tried_both_ways),
+      cmocka_unit_test(a_start_that_meets_an_earlier_one_is_not_followed_further),
       cmocka_unit_test(a_curve_keeps_to_one_pattern_of_moments),
       cmocka_unit_test(a_failed_volume_is_named_and_left_out),
       cmocka_unit_test(a_rippled_curve_gives_no_wrong_modulus),
