@@ -46,9 +46,11 @@ ingot_status ingot_options_resolve(const ingot_options *given, const ingot_optio
                                    ingot_options **resolved, ingot_error *error);
 
 /* Declares `name` as those resolved options until its scope ends, or returns with the error. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is being declared
 #define INGOT_RESOLVE(name, given, table)                                                          \
   INGOT_SCOPED(ingot_options_destroy) ingot_options *name = NULL;                                  \
   INGOT_TRY(ingot_options_resolve(given, table, &(name), error))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Of resolved options: the values of one that holds numbers, in its unit, or a choice's place
  * among the words. There are none without a default, and for @COLUMN. */

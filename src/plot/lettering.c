@@ -141,12 +141,14 @@ static void break_line(line *text, line *rest) {
   int space = 0;
   double before = 0;
   double width = 0;
-  for (int i = 0; i < text->count; width += text->letters[i++].width)
+  for (int i = 0; i < text->count; i++) {
     if (text->letters[i].bytes[0] == ' ' &&
         fabs(2 * width - text->width) < fabs(2 * before - text->width)) {
       space = i;
       before = width;
     }
+    width += text->letters[i].width;
+  }
   if (!space) return;
   rest->count = text->count - space - 1;
   rest->size = text->size;

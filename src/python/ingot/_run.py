@@ -145,8 +145,8 @@ def _failure_of(outcome: Outcome | None) -> Error | None:
     if table is not None and outcome.failed_count < len(table):
         warnings.warn(message, IncompleteWarning, stacklevel=5)
         return None
-    kind = InputError if table is not None and _has_no_alloy(table) else type(outcome.verdict)
-    failure = kind(message)
+    unreadable = table is not None and _has_no_alloy(table)
+    failure = InputError(message) if unreadable else type(outcome.verdict)(message)
     failure.table = table
     return failure
 

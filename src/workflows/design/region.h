@@ -14,7 +14,7 @@ typedef struct {
 } ingot_design_region;
 
 /* From `elements`, `bounds`, `orders`, `max-elements` and `step`. Free it also when this fails. */
-ingot_status ingot_design_region_create(const ingot_options *options, ingot_design_region *region,
+ingot_status ingot_design_region_create(const ingot_options *given, ingot_design_region *region,
                                         ingot_error *error);
 void ingot_design_region_free(ingot_design_region *region);
 

@@ -18,7 +18,7 @@ typedef struct {
 
 extern const ingot_option ingot_design_settings_options[];
 
-ingot_status ingot_design_settings_read(const ingot_options *options,
+ingot_status ingot_design_settings_read(const ingot_options *given,
                                         const ingot_design_question *question,
                                         ingot_design_settings *settings, ingot_error *error);
 
